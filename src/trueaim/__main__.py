@@ -1,0 +1,3 @@
+from trueaim.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Geometry, frames, overlays, change and encoding: no I/O and no clock."""

@@ -1,0 +1,166 @@
+"""Says whether a target is still what a frame showed.
+
+Hover, focus and enabling change colours and add straight lines. So we compare *ink*: how far each
+pixel stands out from its background, whatever the colours, with straight lines left out.
+"""
+
+import cv2
+import numpy as np
+
+from trueaim.aim import controls
+from trueaim.aim.geometry import Point, Rect
+from trueaim.aim.pixels import Pixels, Sample
+
+SURROUNDINGS = (700, 130)
+"""How far from a target we look, across and down. A row's name can be far from its buttons."""
+ROW_HALF_HEIGHT = 9
+WOBBLE = 2
+"""Hover styles lift or press a control by up to this many pixels."""
+
+
+def why_gone(
+    seen: Sample, now: Sample, point: Point, moving: list[Rect], *, hovered: bool = False
+) -> str | None:
+    """How the target at `point` differs between two grey samples, or None if it is still there.
+
+    With `hovered`, our own pointer may have enlarged or decorated it, so only lost ink counts.
+    """
+    area = Rect(*point, 1, 1).grow(*SURROUNDINGS).clip(seen.area).clip(now.area)
+    seen, now = seen.crop(area), now.crop(area)
+    if moving:
+        now = Sample(area, now.pixels.copy())
+        for box in moving:
+            now.pixels[box.grow(2).within(area)] = seen.pixels[box.grow(2).within(area)]
+    if np.array_equal(seen.pixels, now.pixels):
+        return None
+    if _dimmed(seen.pixels, now.pixels):
+        return "something now covers it"
+    if _row_moved(seen, now, point):
+        return "its row has moved"
+    if not any(box.grow(2).holds(point) for box in moving) and _replaced(seen, now, point, hovered):
+        return "it looks different now"
+    return None
+
+
+def same_ink(old: Pixels, new: Pixels) -> bool:
+    """Whether two grey pictures differ only in colours and straight lines."""
+    return _mismatch(_ink(old), _ink(new)) < 4
+
+
+def _replaced(seen: Sample, now: Sample, point: Point, hovered: bool) -> bool:
+    whole, face = _target(seen, point)
+    if np.array_equal(seen.crop(whole).pixels, now.crop(whole).pixels):
+        return False
+    old = _ink(seen.crop(face).pixels)
+    # A blank box, such as a checkbox or a swatch, is known by its outline.
+    if not old.any() and _outline_lost(seen.crop(whole).pixels, now.crop(whole).pixels):
+        return True
+    if hovered:
+        strokes = old > 0.6
+        reach = cv2.dilate(_ink(now.crop(face).pixels), np.ones((3, 5), np.uint8))
+        return bool((strokes & (reach < 0.3)).sum() > 0.2 * strokes.sum() + 3)
+    steps = sorted(range(-WOBBLE, WOBBLE + 1), key=abs)
+    places = (face.shift(dx, dy) for dy in steps for dx in steps)
+    return not any(
+        _mismatch(old, _ink(now.crop(place).pixels)) < 4
+        for place in places
+        if now.area.covers(place)
+    )
+
+
+def _target(seen: Sample, point: Point) -> tuple[Rect, Rect]:
+    """The control at `point` with its edge, and its face: the part that carries its meaning."""
+    found = controls.find(seen.crop(point.around(*controls.SEARCH)))
+    under = [control for control in found if control.box.grow(3).holds(point)]
+    if not under:
+        blank = point.around(25, 17).clip(seen.area)
+        return blank, blank
+    boxes = [c.box for c in under if c.label == "control" and c.box.height <= 72]
+    box = min(boxes or [control.box for control in under], key=lambda box: box.area)
+    inside = [c.box for c in found if c.box != box and box.covers(c.box)]
+    if boxes and min(box.size) >= 10 and _is_boxed(seen.crop(box.grow(1)).pixels):
+        face = box.grow(-max(3, min(box.height // 5, 6)), -3)
+        face = Rect.hull([face, *inside])
+    else:
+        face = box.grow(1).clip(point.around(320, 90))
+    return box.grow(2).clip(seen.area), face.clip(seen.area)
+
+
+def _is_boxed(grey: Pixels) -> bool:
+    """Whether an edge runs along most of the top and the bottom."""
+    levels = grey.astype(np.int16)
+    top, bottom = abs(levels[1] - levels[0]), abs(levels[-2] - levels[-1])
+    return bool(min((top > 4).mean(), (bottom > 4).mean()) > 0.5)
+
+
+def _outline_lost(old: Pixels, new: Pixels) -> bool:
+    kernel = np.ones((3, 3), np.uint8)
+    was = cv2.morphologyEx(old, cv2.MORPH_GRADIENT, kernel) >= controls.EDGE_CONTRAST
+    still = cv2.dilate(cv2.morphologyEx(new, cv2.MORPH_GRADIENT, kernel), kernel) >= 4
+    return bool((was & ~still).sum() > 0.25 * was.sum())
+
+
+def _ink(grey: Pixels) -> Pixels:
+    """0 on the background, and 1 on the strongest stroke nearby."""
+    contrast = abs(grey.astype(np.float32) - np.float32(np.median(grey)))
+    peak = float(contrast.max())
+    if peak < 12:
+        return np.zeros_like(contrast)
+    strongest = cv2.dilate(contrast, np.ones((15, 15), np.uint8))
+    ink: Pixels = contrast / np.maximum(strongest, max(12.0, 0.35 * peak))
+    return ink
+
+
+def _mismatch(old: Pixels, new: Pixels) -> int:
+    """Pixels whose ink differs, apart from underlines, rings and a caret."""
+    differs = (abs(old - new) > 0.5).view(np.uint8)
+    lines = np.zeros_like(differs)
+    height, width = differs.shape
+    for shape in ((1, max(11, min(width // 2, 25)) | 1), (max(11, height * 2 // 3) | 1, 1)):
+        kernel = np.ones(shape, np.uint8)
+        straight: Pixels = cv2.morphologyEx(differs, cv2.MORPH_OPEN, kernel, borderValue=(0,))
+        thick: Pixels = cv2.morphologyEx(straight, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
+        lines |= straight & ~thick
+    # The rest of a row that holds an underline is the same underline, broken by descenders.
+    lines[lines.sum(axis=1) >= 11] = 1
+    return int(differs[cv2.dilate(lines, np.ones((3, 3), np.uint8)) == 0].sum())
+
+
+def _dimmed(old: Pixels, new: Pixels) -> bool:
+    """A modal backdrop changes nearly everything, and takes contrast away."""
+    changed = (cv2.absdiff(old, new) > 2).mean()
+    return bool(changed > 0.85 and np.ptp(old) > 0 and abs(np.ptp(new) / np.ptp(old) - 1) > 0.15)
+
+
+def _row_moved(seen: Sample, now: Sample, point: Point) -> bool:
+    """Whether something level with the target has gone up or down, as rows of a list do."""
+    band = Rect(seen.area.x, point.y, seen.area.width, 1).grow(0, ROW_HALF_HEIGHT).clip(seen.area)
+    differs = cv2.absdiff(seen.crop(band).pixels, now.crop(band).pixels) > 40
+    columns = np.flatnonzero(differs.any(axis=0))
+    if not len(columns):
+        return False
+    runs = np.split(columns, np.flatnonzero(np.diff(columns) > 24) + 1)
+    for run in sorted(runs, key=lambda run: abs(band.x + run.mean() - point.x))[:4]:
+        piece = Rect.between(int(run[0]), 0, int(run[-1]) + 1, band.height).shift(band.x, band.y)
+        piece = piece.grow(24, 0).clip(band)
+        if same_ink(seen.crop(piece).pixels, now.crop(piece).pixels):
+            continue
+        if _went_to(seen, now, piece) or _went_to(now, seen, piece):
+            return True
+    return False
+
+
+def _went_to(source: Sample, other: Sample, piece: Rect) -> bool:
+    """Whether `piece` of `source` shows in `other` at a height where `source` does not have it."""
+    pattern = source.crop(piece).pixels
+    if pattern.std() < 4:
+        return False
+    column = Rect(piece.x, source.area.y, piece.width, source.area.height)
+
+    def likeness(sample: Sample) -> Pixels:
+        strip = sample.crop(column).pixels
+        return cv2.matchTemplate(strip, pattern, cv2.TM_CCOEFF_NORMED)[:, 0]
+
+    there, here = likeness(other), likeness(source)
+    far = abs(np.arange(len(there)) - (piece.y - column.y)) > WOBBLE
+    return bool((far & (there > 0.985) & (there > here + 0.003)).any())

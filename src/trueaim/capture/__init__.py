@@ -1,0 +1,32 @@
+"""Monitors and pixels. One thin file per platform implements `Capture`."""
+
+import time
+from abc import ABC, abstractmethod
+
+from trueaim.aim.geometry import Monitor, Rect
+from trueaim.aim.pixels import Pixels
+
+SAMPLING_SECS = 0.008
+
+
+class Capture(ABC):
+    """Raises `Unavailable` when the screen cannot be read.
+
+    The watching thread may call `grab` and the damage methods while another thread uses the rest.
+    """
+
+    @abstractmethod
+    def monitors(self) -> list[Monitor]:
+        """The layout as it is now, in screen pixels."""
+
+    @abstractmethod
+    def grab(self, area: Rect) -> Pixels:
+        """Writable BGRA pixels of an area within one monitor, without the cursor."""
+
+    def take_damage(self) -> list[Rect] | None:
+        """What was redrawn since the last call, or None if the platform does not tell."""
+        return None
+
+    def wait_for_damage(self, timeout: float) -> None:
+        """Returns once `take_damage` may have something to report, or after `timeout` seconds."""
+        time.sleep(min(timeout, SAMPLING_SECS))

@@ -1,0 +1,31 @@
+"""The `trueaim` command. Each module here may `register` commands; heavy imports wait for `run`."""
+
+import argparse
+import importlib
+import pkgutil
+import sys
+from collections.abc import Sequence
+
+from trueaim import __version__
+from trueaim.errors import Refused
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="trueaim",
+        description="Lets any vision model click small targets exactly, and know if it worked.",
+    )
+    parser.add_argument("--version", action="version", version=f"trueaim {__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for found in pkgutil.iter_modules(__path__):
+        module = importlib.import_module(f"{__name__}.{found.name}")
+        if hasattr(module, "register"):
+            module.register(commands)
+    arguments = parser.parse_args(argv)
+    try:
+        return int(arguments.run(arguments) or 0)
+    except Refused as refusal:
+        print(f"trueaim: {refusal}", file=sys.stderr)
+        return 2 if refusal.reason == "bad_input" else 1
+    except KeyboardInterrupt:
+        return 130

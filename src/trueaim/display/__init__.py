@@ -1,0 +1,1 @@
+"""One connection per platform, shared by capture, input and system."""

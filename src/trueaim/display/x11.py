@@ -1,0 +1,141 @@
+"""A connection to an X server, through python-xlib."""
+
+import contextlib
+import os
+import select
+import struct
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from Xlib import X, display, error
+from Xlib.ext import res
+from Xlib.protocol import event, rq
+
+from trueaim.errors import Unavailable
+
+_HEADER = (rq.Card8("opcode"), rq.Card8("minor"), rq.RequestLength(), rq.Binary("body"))
+
+
+class _Command(rq.Request):  # type: ignore[misc]
+    _request = rq.Struct(*_HEADER)
+
+
+class _Question(rq.ReplyRequest):  # type: ignore[misc]
+    _request = rq.Struct(*_HEADER)
+    _reply = rq.Struct(
+        rq.ReplyCode(), rq.Pad(1), rq.Card16("sequence_number"), rq.ReplyLength(), rq.Binary("data")
+    )
+
+
+class _Display(display.Display):  # type: ignore[misc]
+    def list_extensions(self) -> Any:
+        # python-xlib keeps these tables on the class, where a second server's numbers would clash.
+        # This is the first call that it makes on a new connection.
+        self.display.extension_major_opcodes = {}
+        self.display.event_classes = event.event_class.copy()
+        self.display.error_classes = error.xerror_class.copy()
+        return super().list_extensions()
+
+
+class Connection:
+    """For one thread at a time."""
+
+    def __init__(self, name: str | None = None) -> None:
+        self.name = name or os.environ.get("DISPLAY", "")
+        if not self.name:
+            raise Unavailable(
+                "DISPLAY is not set, so there is no screen to use. Set DISPLAY (such as :0) in "
+                "the environment that starts trueaim, or run `trueaim doctor`."
+            )
+        try:
+            # python-xlib prints its warnings about the authority file to stdout.
+            with contextlib.redirect_stdout(sys.stderr):
+                self.x = _Display(self.name)
+        except (error.DisplayError, error.ConnectionClosedError, OSError, OverflowError) as cause:
+            raise Unavailable(
+                f"Cannot connect to the X server at DISPLAY={self.name}. Check that it is "
+                "running and that XAUTHORITY lets this user in."
+            ) from cause
+        # Requests with no reply fail only when a window has just closed, which needs no report.
+        self.x.set_error_handler(lambda *_: None)
+        self.root = self.x.screen().root
+        self._opcodes: dict[str, int] = {}
+
+    @contextlib.contextmanager
+    def alive(self) -> Iterator[None]:
+        """Turns the death of the server into an error that says so."""
+        try:
+            yield
+        except (error.ConnectionClosedError, OSError) as cause:
+            raise Unavailable(
+                f"The X server at DISPLAY={self.name} has gone. Try again once it is back."
+            ) from cause
+
+    def tell(self, extension: str, minor: int, body: bytes) -> None:
+        """Sends a request that python-xlib does not define."""
+        _Command(display=self.x.display, opcode=self._opcode(extension), minor=minor, body=body)
+
+    def ask(self, extension: str, minor: int, body: bytes) -> bytes:
+        """As `tell`, and returns the reply from its ninth byte on."""
+        opcode = self._opcode(extension)
+        return bytes(_Question(display=self.x.display, opcode=opcode, minor=minor, body=body).data)
+
+    def events(self) -> list[Any]:
+        return [self.x.next_event() for _ in range(self.x.pending_events())]
+
+    def wait(self, timeout: float) -> None:
+        """Waits for the server to send something, and reads none of it."""
+        with contextlib.suppress(OSError, ValueError, error.ConnectionClosedError):
+            select.select([self.x.fileno()], [], [], timeout)
+
+    def window(self, window_id: int) -> Any:
+        return self.x.create_resource_object("window", window_id)
+
+    def read(self, window: Any, name: str) -> Any:
+        """A property's value, which is empty if the window lacks it."""
+        found = window.get_full_property(self.x.get_atom(name), X.AnyPropertyType, 256)
+        return found.value if found else b""
+
+    def send(self, to: Any, about: Any, name: str, *data: int, mask: int = 0) -> None:
+        words = [*data, 0, 0, 0, 0, 0][:5]
+        kind = self.x.get_atom(name)
+        to.send_event(event.ClientMessage(window=about, client_type=kind, data=(32, words)), mask)
+        self.x.flush()
+
+    def focused_window(self) -> Any:
+        """The application's top-level window that would receive keys, or None."""
+        with contextlib.suppress(error.BadWindow):
+            window = self.x.get_input_focus().focus
+            if window in (X.PointerRoot, self.root):
+                window = self.root.query_pointer().child
+            while window and window != self.root:
+                parent = window.query_tree().parent
+                if parent == self.root or self.read(window, "WM_STATE"):
+                    return window
+                window = parent
+        return None
+
+    def pid(self, window: Any) -> int | None:
+        """The window's process, if it runs on this machine."""
+        if not self.x.has_extension(res.extname):
+            return None
+        wanted = [{"client": window.id, "mask": res.LocalClientPIDMask}]
+        return next((i.value[0] for i in self.x.res_query_client_ids(wanted).ids if i.value), None)
+
+    def close(self) -> None:
+        with contextlib.suppress(error.ConnectionClosedError, OSError):
+            self.x.close()
+
+    def _opcode(self, extension: str) -> int:
+        if extension not in self._opcodes:
+            found = self.x.query_extension(extension)
+            if found is None:
+                raise Unavailable(f"This X server lacks the {extension} extension. Enable it.")
+            self._opcodes[extension] = found.major_opcode
+        return self._opcodes[extension]
+
+
+def pack(layout: str, *values: int) -> bytes:
+    """python-xlib speaks to the server in this machine's byte order."""
+    return struct.pack("=" + layout, *values)

@@ -1,0 +1,143 @@
+"""X11: real input events through XTEST."""
+
+from collections.abc import Generator, Iterator
+
+from Xlib import X
+
+from trueaim.aim.geometry import Point
+from trueaim.display.x11 import Connection
+from trueaim.errors import Refused, Unavailable
+from trueaim.input import Button, Direction, Input
+from trueaim.input.keysyms import keysym
+from trueaim.input.x11_keymap import Keymap, Layout, Stroke
+from trueaim.input.x11_receipt import await_receipt
+
+_BUTTONS = {"left": 1, "middle": 2, "right": 3, "back": 8, "forward": 9}
+_WHEEL = {"up": 4, "down": 5, "left": 6, "right": 7}
+BURST = 64
+
+
+class X11Input(Input):
+    def __init__(self, link: Connection) -> None:
+        if not link.x.has_extension("XTEST"):
+            raise Unavailable("This X server lacks the XTEST extension. Enable it.")
+        self._link = link
+        self._keymap = Keymap(link)
+        self._down: dict[str, Stroke] = {}
+        self._borrowed: set[str] = set()
+
+    def move(self, to: Point) -> None:
+        with self._link.alive():
+            self._link.x.xtest_fake_input(X.MotionNotify, root=self._link.root, x=to.x, y=to.y)
+            self._link.x.sync()
+
+    def position(self) -> Point:
+        with self._link.alive():
+            pointer = self._link.root.query_pointer()
+        return Point(pointer.root_x, pointer.root_y)
+
+    def button(self, button: Button, down: bool, nth: int = 1) -> None:
+        self._send((X.ButtonPress if down else X.ButtonRelease, _BUTTONS[button]))
+
+    def scroll(self, direction: Direction) -> None:
+        self._send((X.ButtonPress, _WHEEL[direction]), (X.ButtonRelease, _WHEEL[direction]))
+
+    def key(self, key: str, down: bool) -> None:
+        with self._link.alive():
+            if down:
+                self._down[key] = stroke = self._stroke(key)
+                self._send(*((X.KeyPress, code) for code in stroke))
+                return
+            stroke = self._down.pop(key, ()) or self._keymap.layout().strokes.get(keysym(key), ())
+            still_held = {code for held in self._down.values() for code in held}
+            self._send(*((X.KeyRelease, c) for c in reversed(stroke) if c not in still_held))
+            if self._borrowed and not self._borrowed & self._down.keys():
+                self._borrowed.clear()
+                try:
+                    await_receipt(self._link)
+                finally:
+                    self._keymap.give_back()
+
+    def type(self, text: str) -> Generator[int, None, None]:
+        with self._link.alive():
+            layout = self._keymap.layout()
+            syms = [keysym(character) for character in text]
+            if not set(syms) <= layout.strokes.keys():
+                _need_spare(layout)
+            try:
+                if layout.caps_lock:
+                    self._keymap.set_caps_lock(False)
+                yield from self._type(syms, layout)
+            finally:
+                self._keymap.give_back()
+                if layout.caps_lock:
+                    self._keymap.set_caps_lock(True)
+                self._link.x.sync()
+
+    def _type(self, syms: list[int], layout: Layout) -> Generator[int, None, None]:
+        sent = 0
+        for batch, borrowed in _batches(syms, layout):
+            if borrowed:
+                self._keymap.lend(borrowed)
+            strokes = layout.strokes | borrowed
+            for burst in _bursts(batch):
+                self._send(*(event for sym in burst for event in _tap(strokes[sym])))
+                sent += len(burst)
+                try:
+                    if borrowed or sent < len(syms):
+                        await_receipt(self._link)
+                except Refused:
+                    yield sent  # They were sent, even though nothing has read them.
+                    raise
+                yield sent
+
+    def _stroke(self, key: str) -> Stroke:
+        layout = self._keymap.layout()
+        if keysym(key) in layout.strokes:
+            return layout.strokes[keysym(key)]
+        _need_spare(layout)
+        self._keymap.lend({keysym(key): layout.spare[0]})
+        self._borrowed.add(key)
+        return layout.spare[0]
+
+    def _send(self, *events: tuple[int, int]) -> None:
+        with self._link.alive():
+            for kind, code in events:
+                self._link.x.xtest_fake_input(kind, code)
+            self._link.x.sync()
+
+
+def _need_spare(layout: Layout) -> None:
+    if not layout.spare:
+        raise Refused(
+            "untypable",
+            "The keyboard layout lacks a character and has no spare key to put it on. "
+            "Set the clipboard and paste instead.",
+        )
+
+
+def _batches(syms: list[int], layout: Layout) -> Iterator[tuple[list[int], dict[int, Stroke]]]:
+    """Stretches of text whose missing characters fit on the spare keys together."""
+    batch: list[int] = []
+    borrowed: dict[int, Stroke] = {}
+    for sym in syms:
+        if sym not in layout.strokes and sym not in borrowed:
+            if len(borrowed) == len(layout.spare):
+                yield batch, borrowed
+                batch, borrowed = [], {}
+            borrowed[sym] = layout.spare[len(borrowed)]
+        batch.append(sym)
+    yield batch, borrowed
+
+
+def _bursts(syms: list[int]) -> Iterator[list[int]]:
+    """Enter ends a burst, because it may bring up another window."""
+    start = 0
+    for end, sym in enumerate(syms, 1):
+        if end - start == BURST or sym == keysym("\n") or end == len(syms):
+            yield syms[start:end]
+            start = end
+
+
+def _tap(stroke: Stroke) -> list[tuple[int, int]]:
+    return [(X.KeyPress, code) for code in stroke] + [(X.KeyRelease, c) for c in reversed(stroke)]

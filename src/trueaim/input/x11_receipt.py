@@ -1,0 +1,79 @@
+"""Waits until the focused application has handled the keys sent so far.
+
+An application translates a key with the keymap as it is when it gets round to it. So a borrowed
+key may be changed only after this, or the wrong character arrives.
+"""
+
+import itertools
+import time
+from collections.abc import Callable
+from typing import Any
+
+import psutil
+from Xlib import X, error
+
+from trueaim.display.x11 import Connection
+from trueaim.errors import Refused
+
+PATIENCE_SECS = 3.0
+BLIND_WAIT_SECS = 0.15
+_tokens = itertools.count(1)
+
+
+def await_receipt(link: Connection) -> None:
+    link.x.sync()
+    window = link.focused_window()
+    if window is None:
+        return
+    try:
+        if link.x.get_atom("_NET_WM_PING") in list(link.read(window, "WM_PROTOCOLS")):
+            _ping(link, window)
+        elif pid := link.pid(window):
+            _await_idle(link, psutil.Process(pid))
+        else:
+            time.sleep(BLIND_WAIT_SECS)
+    except error.BadWindow:
+        return  # The keys closed it.
+    except psutil.Error:
+        time.sleep(BLIND_WAIT_SECS)
+
+
+def _ping(link: Connection, window: Any) -> None:
+    """Toolkits answer a ping in turn with their other events."""
+    token = next(_tokens)
+    ping = link.x.get_atom("_NET_WM_PING")
+
+    def answered() -> bool:
+        link.wait(0.02)
+        window.get_attributes()  # Raises if the window has gone.
+        messages = (e for e in link.events() if e.type == X.ClientMessage)
+        return any(list(message.data[1][:2]) == [ping, token] for message in messages)
+
+    link.root.change_attributes(event_mask=X.SubstructureNotifyMask)
+    try:
+        link.send(window, window, "WM_PROTOCOLS", ping, token, window.id)
+        _until(answered)
+    finally:
+        link.root.change_attributes(event_mask=X.NoEventMask)
+
+
+def _await_idle(link: Connection, process: psutil.Process) -> None:
+    """xterm answers no ping. It is done once it stays asleep while the server has nothing due."""
+
+    def asleep() -> bool:
+        switches = process.num_ctx_switches()
+        for _ in range(3):
+            time.sleep(0.001)
+            link.x.sync()
+            if process.status() not in (psutil.STATUS_SLEEPING, psutil.STATUS_ZOMBIE):
+                return False
+        return process.num_ctx_switches() == switches
+
+    _until(asleep)
+
+
+def _until(done: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + PATIENCE_SECS
+    while not done():
+        if time.monotonic() > deadline:
+            raise Refused("not_responding", "The focused application is not responding.")

@@ -1,0 +1,1 @@
+"""Actions in, results out: looking, guards, acting and proof."""

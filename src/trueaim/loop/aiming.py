@@ -1,0 +1,159 @@
+"""From the model's coordinates to a pointer that rests on a target that is still there."""
+
+import math
+from dataclasses import dataclass
+
+from trueaim.aim import stale
+from trueaim.aim.change import changed_pixels
+from trueaim.aim.geometry import Point, Rect
+from trueaim.aim.motion import LEARNING_SECS
+from trueaim.aim.pixels import Sample, Screen
+from trueaim.errors import Refused
+from trueaim.loop import late
+from trueaim.loop.actions import Aimed
+from trueaim.loop.album import Entry
+from trueaim.loop.call import Call
+from trueaim.loop.messages import Aim
+from trueaim.loop.trial import Arrival
+
+HOVER_ONSET_SECS = 0.04
+"""An application takes up to two frames to start showing a hover effect."""
+HOVER_REACH = 300
+
+
+@dataclass(frozen=True)
+class Target:
+    point: Point
+    entry: Entry | None
+    """The frame that the model saw it in."""
+
+
+def locate(call: Call, x: float, y: float, frame_id: str | None) -> Target:
+    entry = call.entry(frame_id)
+    frame = entry.frame
+    if not frame.holds(x, y):
+        across, down = frame.span
+        message = f"({x:g},{y:g}) is outside frame {frame.id}, which is {across}x{down}."
+        other = None if call.view.anchored else call.session.album.earlier_fit(entry, x, y)
+        if other:
+            message += f" It fits the earlier {other.kind} {other.id}: if you meant that, name it."
+        raise Refused("outside_frame", message)
+    return Target(frame.to_screen(x, y), entry)
+
+
+def aim(call: Call, x: float, y: float, frame_id: str | None) -> Target:
+    target = locate(call, x, y, frame_id)
+    assert target.entry
+    call.result.aim = Aim(frame=target.entry.frame.id, x=x, y=y, screen=target.point)
+    return target
+
+
+def target_of(call: Call, action: Aimed) -> Target:
+    if action.x is not None and action.y is not None:
+        return aim(call, action.x, action.y, action.frame)
+    session = call.session
+    entry = call.entry(action.frame) if action.frame or call.current else None
+    point = session.hands.position()
+    if point is None or not session.display_at(point).holds(point):
+        raise Refused("pointer_moved", "The pointer is on none of the displays. Give x and y.")
+    if session.reported_pointer not in (None, point):
+        raise Refused("pointer_moved", "The pointer has moved since your last look. Give x and y.")
+    return Target(point, entry if entry and entry.frame.region.holds(point) else None)
+
+
+def approach(call: Call, point: Point, not_before: float = -math.inf) -> None:
+    """Moves there, lets hover effects finish, and makes sure that the pointer is there."""
+    session = call.session
+    hands, watch, clock = session.hands, session.watch, session.clock
+    with call.timing("approach"):
+        origin, began = hands.position(), clock.now()
+        if origin != point:
+            session.arrival = Arrival(origin or point, point, began, watch.snapshot())
+            if hands.buttons and origin:
+                hands.glide([origin, point], clock.sleep)
+            else:
+                hands.move(point)
+            not_before = max(not_before, clock.now() + HOVER_ONSET_SECS)
+        hands.sent_to = point
+        settle(call, [point, origin or point], began, not_before)
+        if origin != point:
+            session.hovered = watch.snapshot()
+        measured = hands.device.position()
+    if call.result.aim:
+        call.result.aim.measured = measured
+    if measured is None:
+        call.result.facts["pointer_measured"] = False
+    elif measured != point:
+        raise Refused(
+            "pointer_moved",
+            f"The pointer ended {round(math.dist(measured, point))} px from the aim, so nothing "
+            "was pressed. Something else is moving or confining it.",
+        )
+
+
+def settle(call: Call, pointers: list[Point], began: float, not_before: float) -> None:
+    """Waits for transitions to end, so that none is taken for the effect of what comes next."""
+    watch, clock = call.session.watch, call.session.clock
+    limit = clock.now() + LEARNING_SECS + 0.1
+    while True:
+        end = max(not_before, min(limit, watch.motion.transitions_end(clock.now(), pointers)))
+        if clock.now() >= end:
+            break
+        seen = watch.until(end, learn=True)
+        if any(box.grow(24).holds(pointer) for box in seen.surprises for pointer in pointers):
+            # This may be the first step of a fade: see whether a second follows.
+            not_before = max(not_before, min(limit, seen.time + 0.022))
+    if clock.now() < limit:
+        watch.motion.forget_transitions(began, clock.now())
+
+
+def take_aim(call: Call, target: Target) -> None:
+    """Readies a press on `target`, or refuses it. The last check is just before the press."""
+    late.refuse_repeat(call, target.point)
+    check_from_afar(call, target)
+    approach(call, target.point, call.session.hands.lone_press_at(target.point))
+    late.check(call, final=True)
+    late.refuse_repeat(call, target.point)
+    _check(call, target)
+
+
+def check_from_afar(call: Call, target: Target) -> None:
+    """Refuses early, unless the frame may show a hover effect that the pointer will bring back."""
+    pointer = target.entry.pointer if target.entry else None
+    if not pointer or math.dist(pointer, target.point) > HOVER_REACH:
+        _check(call, target)
+
+
+def _check(call: Call, target: Target) -> None:
+    session, point, entry = call.session, target.point, target.entry
+    if entry is None:
+        return
+    if session.last_press:
+        where, serial = session.last_press
+        if late.same_spot(where, point) and entry.serial <= serial:
+            return
+    area = Rect(*point, 1, 1).grow(*stale.SURROUNDINGS).clip(session.display_at(point))
+    live = session.watch.live
+    moving = session.watch.motion.moving(area, session.clock.now()) + session.focus.host_areas()
+
+    def grey(screen: Screen) -> Sample:
+        return screen.crop(area).grey()
+
+    reason = stale.why_gone(entry.seen, grey(live), point, moving)
+    arrival, hovered = session.arrival, session.hovered
+    if reason and arrival and hovered and math.dist(arrival.point, point) < HOVER_REACH:
+        # It may be our own hover: was all well before the pointer came, and has been since?
+        since = changed_pixels(hovered, live, area) and stale.why_gone(
+            grey(hovered), grey(live), point, moving
+        )
+        reason = (
+            since
+            or stale.why_gone(entry.seen, grey(arrival.before), point, moving)
+            or stale.why_gone(entry.seen, grey(live), point, moving, hovered=True)
+        )
+    if reason:
+        raise Refused(
+            "stale",
+            f"The target is not as frame {entry.frame.id} showed it: {reason}. "
+            "Nothing was pressed. Aim again from this fresh frame.",
+        )

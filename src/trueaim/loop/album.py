@@ -1,0 +1,80 @@
+"""The recent frames, each with the pixels that it was drawn from."""
+
+import secrets
+from collections import OrderedDict
+from dataclasses import dataclass, replace
+
+from trueaim.aim.frames import Frame, Grid
+from trueaim.aim.geometry import Point
+from trueaim.aim.pixels import Sample
+from trueaim.errors import Refused
+
+BUDGET_BYTES = 56_000_000
+MOST_FRAMES = 200
+AGAIN = "Take a new screenshot and aim from that."
+
+
+@dataclass(frozen=True)
+class Entry:
+    frame: Frame
+    serial: int
+    seen: Sample
+    """Grey, at full resolution, with a margin round the frame."""
+    pointer: Point | None
+
+
+class Album:
+    def __init__(self) -> None:
+        self._run = "".join(secrets.choice("bcdfghjkmnpqrstvwxyz") for _ in range(4))
+        self._entries: OrderedDict[str, Entry] = OrderedDict()
+        self._retired_through = 0
+        self.serial = 0
+        self.current: str | None = None
+        self.last_screenshot: str | None = None
+
+    def next_id(self) -> str:
+        return f"{self._run}{self.serial + 1}"
+
+    def add(self, frame: Frame, seen: Sample, pointer: Point | None) -> None:
+        self.serial += 1
+        self._entries[frame.id] = Entry(replace(frame, png=b""), self.serial, seen, pointer)
+        self.current = frame.id
+        if frame.kind in ("screenshot", "window"):
+            self.last_screenshot = frame.id
+        spare = [key for key in self._entries if key not in (frame.id, self.last_screenshot)]
+        size = sum(entry.seen.pixels.nbytes for entry in self._entries.values())
+        while spare and (size > BUDGET_BYTES or len(self._entries) > MOST_FRAMES):
+            size -= self._entries.pop(spare.pop(0)).seen.pixels.nbytes
+
+    def retire(self) -> None:
+        """The monitors changed, so no frame so far maps to the screen."""
+        self._entries.clear()
+        self._retired_through = self.serial
+
+    def __contains__(self, frame_id: object) -> bool:
+        return frame_id in self._entries
+
+    def get(self, frame_id: str | None, grid: Grid) -> Entry:
+        if frame_id is None:
+            raise Refused("no_frame", "There is no frame to aim from. Take a screenshot first.")
+        if frame_id not in self._entries:
+            raise Refused("bad_frame", f"{self._why_missing(frame_id)} {AGAIN}")
+        self._entries.move_to_end(frame_id)
+        entry = self._entries[frame_id]
+        return replace(entry, frame=replace(entry.frame, grid=grid))
+
+    def earlier_fit(self, named: Entry, x: float, y: float) -> Frame | None:
+        """The latest frame before `named` that does hold this point."""
+        earlier = sorted(self._entries.values(), key=lambda entry: -entry.serial)
+        frames = (
+            replace(e.frame, grid=named.frame.grid) for e in earlier if e.serial < named.serial
+        )
+        return next((frame for frame in frames if frame.holds(x, y)), None)
+
+    def _why_missing(self, frame_id: str) -> str:
+        number = frame_id.removeprefix(self._run)
+        if number == frame_id or not number.isdecimal() or not 0 < int(number) <= self.serial:
+            return "That frame id is unknown; it may be from another run."
+        if int(number) <= self._retired_through:
+            return f"Frame {frame_id} is from before the monitors changed."
+        return f"Frame {frame_id} has expired."

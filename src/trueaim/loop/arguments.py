@@ -1,0 +1,80 @@
+"""The kinds of value that actions take: what is accepted, and what is refused."""
+
+import json
+import re
+import unicodedata
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
+
+from trueaim import input as devices
+from trueaim.input.keys import MODIFIERS, parse_chord
+
+LONGEST_TEXT = 10_000
+LONGEST_SECS = 300
+
+
+def _not_boolean(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("must be a number, not true or false")
+    return value
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _joined(value: Any) -> Any:
+    """Keys may come as a list, or as a list that was serialised once too often."""
+    if isinstance(value, str) and re.fullmatch(r'\[\s*("[^"\\]*"\s*,?\s*)*\]', value):
+        value = json.loads(value)
+    if isinstance(value, list | tuple) and all(isinstance(key, str) for key in value):
+        return "+".join(value)
+    return value
+
+
+def _chord(text: str) -> str:
+    return "+".join(parse_chord(text))
+
+
+def _modifiers(value: Any) -> Any:
+    text = _joined(value)
+    if not isinstance(text, str) or len(text) > 100:
+        raise ValueError('must be a list such as ["ctrl", "shift"]')
+    keys = parse_chord(text.replace(",", "+")) if text else ()
+    if not set(keys) <= set(MODIFIERS):
+        raise ValueError(f"must be among {', '.join(MODIFIERS)}")
+    return keys
+
+
+def _typable(text: str) -> str:
+    for index, character in enumerate(text):
+        noncharacter = ord(character) & 0xFFFE == 0xFFFE
+        control = unicodedata.category(character) in ("Cc", "Cs") and character not in "\r\n\t"
+        if control or noncharacter:
+            raise ValueError(f"character {index + 1} is a control code. Press such keys by name")
+    return re.sub(r"\r\n?", "\n", text)
+
+
+Numeric = BeforeValidator(_not_boolean)
+AnyCase = BeforeValidator(_lower)
+
+Coordinate = Annotated[float, Field(allow_inf_nan=False), Numeric]
+Length = Annotated[float, Field(gt=0, le=100_000), Numeric, WithJsonSchema({"type": "number"})]
+Seconds = Annotated[float, Field(ge=0, le=LONGEST_SECS), Numeric]
+Count = Annotated[int, Field(ge=1, le=100), Numeric]
+FrameId = Annotated[str, Field(max_length=32), AnyCase]
+Button = Annotated[devices.Button, AnyCase]
+Direction = Annotated[devices.Direction, AnyCase]
+State = Annotated[Literal["down", "up"], AnyCase]
+Show = Annotated[Literal["auto", "close-up", "screen", "none"], AnyCase]
+Chord = Annotated[str, Field(max_length=100), BeforeValidator(_joined), AfterValidator(_chord)]
+Modifiers = Annotated[tuple[str, ...], BeforeValidator(_modifiers)]
+Text = Annotated[str, Field(min_length=1, max_length=LONGEST_TEXT), AfterValidator(_typable)]
+
+
+def check_point(x: float | None, y: float | None, names: str = "x and y") -> None:
+    if (x is None) != (y is None):
+        raise ValueError(f"give both {names}, or neither")
+    if x is not None and y is not None and 0 <= x <= 1 and 0 <= y <= 1 and (x % 1 or y % 1):
+        raise ValueError(f"{names} look like fractions of the screen. Give the frame's coordinates")

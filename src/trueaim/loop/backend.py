@@ -1,0 +1,19 @@
+"""The seam between the loop and a platform."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from trueaim.capture import Capture
+from trueaim.input import Input
+from trueaim.system import System
+
+
+@dataclass(frozen=True)
+class Backend:
+    """Knows nothing of frames, verdicts or policy."""
+
+    name: str
+    capture: Capture
+    input: Input
+    system: System
+    close: Callable[[], None]

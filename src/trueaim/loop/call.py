@@ -1,0 +1,60 @@
+"""One action in progress: its session, and the result that is being put together."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from trueaim.aim.frames import Frame
+from trueaim.aim.geometry import Point
+from trueaim.loop.album import Entry
+from trueaim.loop.messages import Result, View
+from trueaim.loop.session import Session
+from trueaim.loop.trial import Proof
+
+
+@dataclass
+class Call:
+    session: Session
+    view: View
+    result: Result
+    proof: Proof | None = None
+    repeats: Point | str | None = None
+    """The action that has just had a late effect, which this call must not do again."""
+
+    def say(self, *sentences: str) -> None:
+        self.result.text = " ".join(filter(None, (self.result.text, *sentences)))
+
+    @property
+    def current(self) -> str | None:
+        """The id of the frame that coordinates refer to, unless a call names another."""
+        album = self.session.album
+        return album.last_screenshot if self.view.anchored else album.current
+
+    @property
+    def last_shown(self) -> Point:
+        """The middle of what the model is looking at."""
+        known = self.current in self.session.album
+        return (self.entry(None).frame.region if known else self.session.displays[0]).centre
+
+    def entry(self, frame_id: str | None) -> Entry:
+        return self.session.album.get(frame_id or self.current, self.view.coordinates)
+
+    def frame_showing(self, point: Point) -> Frame | None:
+        """The current frame if it shows this point, or else the last screenshot if that does."""
+        album = self.session.album
+        frames = (self.entry(i).frame for i in (self.current, album.last_screenshot) if i in album)
+        return next((frame for frame in frames if frame.region.holds(point)), None)
+
+    def where(self, point: Point) -> str:
+        """A screen point in words that the model can aim from."""
+        if frame := self.frame_showing(point):
+            x, y = frame.from_screen(point)
+            return f"({x},{y})" + ("" if frame.id == self.current else f" of {frame.id}")
+        number = self.session.displays.index(self.session.display_at(point)) + 1
+        return f"display {number}"
+
+    @contextmanager
+    def timing(self, name: str) -> Iterator[None]:
+        began, spent = self.session.clock.now(), self.result.milliseconds
+        yield
+        spent[name] = round(spent.get(name, 0) + 1000 * (self.session.clock.now() - began), 2)

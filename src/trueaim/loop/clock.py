@@ -1,0 +1,25 @@
+"""Time for the loop. Tests put a clock of their own in its place."""
+
+import time
+from collections.abc import Callable
+
+SLICE_SECS = 0.02
+
+
+class Clock:
+    def __init__(self) -> None:
+        self.check: Callable[[], None] = lambda: None
+        """Raises if the action under way must stop. Every wait calls it often."""
+
+    def now(self) -> float:
+        return time.monotonic()
+
+    def nap(self, seconds: float) -> None:
+        time.sleep(seconds)
+
+    def sleep(self, seconds: float) -> None:
+        end = self.now() + seconds
+        self.check()
+        while (left := end - self.now()) > 0:
+            self.nap(min(left, SLICE_SECS))
+            self.check()

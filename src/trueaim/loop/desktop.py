@@ -1,0 +1,139 @@
+"""The Python API: one thin method per action."""
+
+from collections.abc import Sequence
+from threading import Event
+from typing import Any, Self
+
+from trueaim.aim.frames import Frame
+from trueaim.errors import Refused
+from trueaim.loop.messages import Entrance, Request, Result, View
+
+FrameRef = str | Frame | Result | None
+"""A frame, its id, or the result that carried it. None means the current frame."""
+Keys = str | Sequence[str]
+
+
+class Desktop:
+    """Methods return a `Result`, and raise `Refused` if the action was not carried out."""
+
+    def __init__(self, entrance: Entrance, view: View | None = None) -> None:
+        self._entrance = entrance
+        self.view = view or View()
+
+    def perform(
+        self,
+        action: str,
+        arguments: dict[str, Any] | None = None,
+        *,
+        view: View | None = None,
+        cancel: Event | None = None,
+    ) -> Result:
+        """Runs any action by name. Unlike the methods below, it returns refusals as results."""
+        request = Request(action=action, arguments=arguments or {}, view=view or self.view)
+        return self._entrance.perform(request, cancel)
+
+    def screenshot(self, display: int | None = None) -> Result:
+        return self._do("screenshot", locals())
+
+    def zoom(
+        self, x: float, y: float, width: float, height: float, frame: FrameRef = None
+    ) -> Result:
+        return self._do("zoom", locals())
+
+    def move(self, x: float, y: float, frame: FrameRef = None, *, show: str = "auto") -> Result:
+        return self._do("move", locals())
+
+    def click(
+        self,
+        x: float | None = None,
+        y: float | None = None,
+        frame: FrameRef = None,
+        *,
+        button: str = "left",
+        count: int = 1,
+        modifiers: Keys = (),
+        target: str | None = None,
+        show: str = "auto",
+    ) -> Result:
+        return self._do("click", locals())
+
+    def drag(
+        self,
+        start_x: float,
+        start_y: float,
+        end_x: float,
+        end_y: float,
+        frame: FrameRef = None,
+        *,
+        via: Sequence[tuple[float, float]] = (),
+        button: str = "left",
+        modifiers: Keys = (),
+        show: str = "auto",
+    ) -> Result:
+        return self._do("drag", locals())
+
+    def scroll(
+        self,
+        direction: str,
+        amount: int | None = None,
+        x: float | None = None,
+        y: float | None = None,
+        frame: FrameRef = None,
+        *,
+        modifiers: Keys = (),
+        show: str = "auto",
+    ) -> Result:
+        return self._do("scroll", locals())
+
+    def button(
+        self,
+        state: str,
+        x: float | None = None,
+        y: float | None = None,
+        frame: FrameRef = None,
+        *,
+        button: str = "left",
+        show: str = "auto",
+    ) -> Result:
+        return self._do("button", locals())
+
+    def type(self, text: str, *, show: str = "auto") -> Result:
+        return self._do("type", locals())
+
+    def press(
+        self, keys: Keys, *, repeat: int = 1, hold_seconds: float = 0, show: str = "auto"
+    ) -> Result:
+        return self._do("press", locals())
+
+    def key(self, keys: Keys, state: str, *, show: str = "auto") -> Result:
+        return self._do("key", locals())
+
+    def wait(
+        self, seconds: float | None = None, until: str = "time", *, show: str = "auto"
+    ) -> Result:
+        return self._do("wait", locals())
+
+    def close(self) -> None:
+        self._entrance.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _do(self, action: str, parameters: dict[str, Any]) -> Result:
+        arguments = {name: value for name, value in parameters.items() if name != "self"}
+        frame = arguments.get("frame")
+        if isinstance(frame, Result):
+            if frame.frame is None:
+                raise Refused("no_frame", "That result carries no image. Name another frame.")
+            frame = frame.frame
+        if isinstance(frame, Frame):
+            arguments["frame"] = frame.id
+        result = self.perform(action, arguments)
+        if result.refusal:
+            refusal = Refused(result.refusal, result.text)
+            refusal.result = result
+            raise refusal
+        return result

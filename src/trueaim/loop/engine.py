@@ -1,0 +1,173 @@
+"""The loop's one entrance. Every interface comes through here, one action at a time."""
+
+import atexit
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from trueaim.errors import Refused, Unavailable
+from trueaim.loop import actions, camera, keying, late, looking, pointing
+from trueaim.loop.actions import Action
+from trueaim.loop.album import Album
+from trueaim.loop.backend import Backend
+from trueaim.loop.call import Call
+from trueaim.loop.clock import Clock
+from trueaim.loop.messages import Request, Result
+from trueaim.loop.session import Session, read_displays
+from trueaim.loop.trial import Proof
+
+HANDLERS: dict[type[Action], Callable[[Call, Any], None]] = {
+    actions.Screenshot: looking.screenshot,
+    actions.Zoom: looking.zoom,
+    actions.Wait: looking.wait,
+    actions.Move: pointing.move,
+    actions.Click: pointing.click,
+    actions.Drag: pointing.drag,
+    actions.Scroll: pointing.scroll,
+    actions.MouseButton: pointing.button,
+    actions.Type: keying.type_text,
+    actions.Press: keying.press,
+    actions.Key: keying.key,
+}
+NEEDS_A_FRESH_LOOK = ("stale", "late_effect", "focus_moved", "host_focused", "pointer_moved")
+
+
+@dataclass(frozen=True)
+class Step:
+    """One finished action, for an observer such as a trace. Its screens are never written to."""
+
+    request: Request
+    action: Action | None
+    """None if the arguments were refused."""
+    result: Result
+    proof: Proof | None
+
+
+class Observer(Protocol):
+    def record(self, step: Step) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class Engine:
+    """Connects on first use, and again after the desktop has gone away."""
+
+    def __init__(
+        self,
+        open_backend: Callable[[], Backend],
+        *,
+        observer: Observer | None = None,
+        clock: Clock | None = None,
+    ) -> None:
+        """Given a `clock`, no thread watches between calls, as it could not share that time."""
+        self._open_backend, self._observer = open_backend, observer
+        self._clock, self._threaded = clock or Clock(), clock is None
+        self._album = Album()
+        self._backend: Backend | None = None
+        self._turn = threading.Lock()
+        self._closed = False
+        self.session: Session | None = None
+        atexit.register(self.close)
+
+    def perform(self, request: Request, cancel: threading.Event | None = None) -> Result:
+        def check() -> None:
+            if self._closed:
+                raise Refused("cancelled", "This desktop has been closed.")
+            if cancel and cancel.is_set():
+                raise Refused("cancelled", "The action was cancelled.")
+
+        with self._turn:
+            began, self._clock.check = time.perf_counter(), check
+            result, action, call = Result(action=request.action[:40]), None, None
+            try:
+                check()
+                action = actions.parse(request.action, request.arguments)
+                call = Call(self._connect(), request.view, result)
+                self._run(call, action)
+            except Refused as refusal:
+                result.refusal = refusal.reason
+                result.text = f"{result.text} {refusal.message}".strip()
+                if isinstance(refusal, Unavailable):
+                    self._disconnect()
+            result.milliseconds["total"] = round(1000 * (time.perf_counter() - began), 2)
+            if self._observer:
+                self._observer.record(Step(request, action, result, call.proof if call else None))
+            return result
+
+    def close(self) -> None:
+        self._closed = True
+        with self._turn:
+            self._disconnect()
+            observer, self._observer = self._observer, None
+            if observer:
+                observer.close()
+        atexit.unregister(self.close)
+
+    def _run(self, call: Call, action: Action) -> None:
+        session, presses = call.session, call.session.hands.presses
+        session.watch.stay_awake()
+        try:
+            late.check(call)
+            HANDLERS[type(action)](call, action)
+        except BaseException as error:
+            reason = error.reason if isinstance(error, Refused) else None
+            # A refusal that sent nothing leaves a held button alone: letting go would be a drop.
+            if reason in (None, "cancelled") or session.hands.presses != presses:
+                session.hands.let_go()
+            if reason == "unavailable" and call.proof:
+                # The input was sent and judged. A refusal would invite a repeat.
+                call.result.verdict = call.proof.verdict
+                call.say(f"{call.proof.verdict}: then the screen could not be read. Look again.")
+                return
+            if reason in NEEDS_A_FRESH_LOOK:
+                aim = call.result.aim
+                centre = aim.screen if aim else call.last_shown
+                camera.screenshot(call, session.display_at(centre))
+            raise
+        finally:
+            with suppress(Unavailable):
+                self._wrap_up(call)
+
+    def _wrap_up(self, call: Call) -> None:
+        session, result = call.session, call.result
+        late.announce(call)
+        if held := [*(f"{button} button" for button in session.hands.buttons), *session.hands.keys]:
+            call.say(f"Still held: {', '.join(held)}.")
+        result.pointer = session.hands.position()
+        if result.frames or result.verdict:
+            session.focus.note()
+        if result.frames or result.verdict or result.aim:
+            session.reported_pointer = result.pointer
+            session.last_result_time = session.clock.now()
+        session.watch.stay_awake()
+
+    def _connect(self) -> Session:
+        displays = None
+        if self._backend:
+            try:
+                displays = read_displays(self._backend)
+            except Unavailable:
+                self._disconnect()
+        self._backend = self._backend or self._open_backend()
+        displays = displays or read_displays(self._backend)
+        if self.session is None or self.session.displays != displays:
+            self._end_session()
+            self.session = Session(self._backend, displays, self._album, self._clock)
+            if self._threaded:
+                self.session.watch.start()
+        return self.session
+
+    def _end_session(self) -> None:
+        session, self.session = self.session, None
+        if session:
+            session.close()
+            self._album.retire()
+
+    def _disconnect(self) -> None:
+        self._end_session()
+        backend, self._backend = self._backend, None
+        if backend:
+            backend.close()

@@ -1,0 +1,110 @@
+"""Paces input, and remembers what is held down so that it can always be let go."""
+
+import math
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import pairwise
+
+from trueaim.aim.geometry import Point
+from trueaim.errors import Refused
+from trueaim.input import Button, Direction, Input
+from trueaim.loop.clock import Clock
+
+Pause = Callable[[float], None]
+
+GLIDE_STEPS = 20
+GLIDE_STEP_SECS = 0.008
+DOUBLE_CLICK_REACH = 10
+"""Toolkits join two presses within about 5 points, which is 10 pixels on a HiDPI screen."""
+
+
+class Hands:
+    def __init__(self, device: Input, clock: Clock) -> None:
+        self.device, self._clock = device, clock
+        self.buttons: list[Button] = []
+        self.keys: list[str] = []
+        self.sent_to: Point | None = None
+        self.presses = 0
+        self._last_press: tuple[Point | None, float] = (None, 0.0)
+
+    def position(self) -> Point | None:
+        """Measured where the platform allows, and otherwise where we last sent it."""
+        return self.device.position() or self.sent_to
+
+    def move(self, to: Point) -> None:
+        self._clock.check()
+        self.device.move(to)
+        self.sent_to = to
+
+    def glide(self, path: Sequence[Point], pause: Pause) -> None:
+        """Applications drop a drag that jumps, so this passes through the points between."""
+        for start, end in pairwise(path):
+            steps = max(2, GLIDE_STEPS // (len(path) - 1))
+            for step in range(1, steps + 1):
+                x, y = (a + (b - a) * step / steps for a, b in zip(start, end, strict=True))
+                self.move(Point(round(x), round(y)))
+                pause(GLIDE_STEP_SECS)
+
+    def lone_press_at(self, point: Point) -> float:
+        """The earliest time that a press here cannot merge with the last into a double-click."""
+        where, when = self._last_press
+        if (
+            where is None
+            or max(abs(where.x - point.x), abs(where.y - point.y)) > DOUBLE_CLICK_REACH
+        ):
+            return -math.inf
+        return when + self.device.double_click_secs + 0.03
+
+    def click(self, button: Button, count: int) -> None:
+        for nth in range(1, count + 1):
+            self.set_button(button, True, nth)
+            self.set_button(button, False, nth)
+
+    def set_button(self, button: Button, down: bool, nth: int = 1) -> None:
+        if down:
+            self._clock.check()
+            self.buttons.append(button)
+            self.presses += 1
+        self.device.button(button, down, nth)
+        self._last_press = self.sent_to, self._clock.now()
+        if not down and button in self.buttons:
+            self.buttons.remove(button)
+
+    def set_key(self, key: str, down: bool) -> None:
+        if down and key not in self.keys:
+            self._clock.check()
+            self.keys.append(key)
+            self.presses += 1
+            self.device.key(key, True)
+        elif not down and key in self.keys:
+            self.keys.remove(key)
+            self.device.key(key, False)
+
+    def scroll(self, direction: Direction) -> None:
+        self._clock.check()
+        self.presses += 1
+        self.device.scroll(direction)
+
+    def type(self, text: str) -> Generator[int, None, None]:
+        self._clock.check()
+        self.presses += 1
+        return self.device.type(text)
+
+    @contextmanager
+    def holding(self, keys: Sequence[str]) -> Iterator[None]:
+        """After an error the engine lets go of everything, buttons first."""
+        fresh = [key for key in keys if key not in self.keys]
+        for key in fresh:
+            self.set_key(key, True)
+        yield
+        for key in reversed(fresh):
+            self.set_key(key, False)
+
+    def let_go(self) -> None:
+        for button in self.buttons[::-1]:
+            with suppress(Refused):
+                self.set_button(button, False)
+        for key in self.keys[::-1]:
+            with suppress(Refused):
+                self.set_key(key, False)
+        self.buttons.clear()

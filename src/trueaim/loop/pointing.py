@@ -1,0 +1,164 @@
+"""The actions of the pointer."""
+
+from dataclasses import replace
+
+from trueaim.aim import shift
+from trueaim.aim.change import changed_pixels
+from trueaim.aim.geometry import Point, Rect, merge
+from trueaim.errors import Refused
+from trueaim.loop import aiming, late, report
+from trueaim.loop.actions import Click, Drag, MouseButton, Move, Scroll
+from trueaim.loop.call import Call
+from trueaim.loop.trial import Arrival, Proof, Trial
+
+GRIP_SECS = 0.05
+"""A pause after taking hold and before letting go, which drag-and-drop needs in order to follow."""
+NOTCH_SECS = 0.004
+SCROLL_BAR = 32
+
+
+def move(call: Call, action: Move) -> None:
+    session, target = call.session, aiming.aim(call, action.x, action.y, action.frame)
+    with session.attending():
+        began, before = session.clock.now(), session.watch.snapshot()
+        aiming.approach(call, target.point)
+        live = session.watch.live
+        hover = [b for b in late.surprises_since(session, began) if changed_pixels(before, live, b)]
+    session.unanswered = None
+    # What fades where the pointer was is no reason for a screenshot.
+    origin = session.arrival.origin if session.arrival else target.point
+    hover = [box for box in hover if not box.holds(origin)]
+    report.pictures(call, target.point, merge(hover, 24), action.show)
+    call.say("Moved.", _unmeasured(call))
+
+
+def click(call: Call, action: Click) -> None:
+    session, target = call.session, aiming.target_of(call, action)
+    _need_free(call, action.button)
+    with session.attending():
+        aiming.take_aim(call, target)
+        trial = Trial(session.watch, session.clock, target.point)
+        with session.hands.holding(action.modifiers):
+            session.hands.click(action.button, action.count)
+        proof = _prove(call, trial, session.arrival)
+    if proof:
+        kind = ("click", "double-click", "triple-click")[action.count - 1]
+        did = " ".join((*action.modifiers, action.button, kind))
+        _tell_press(call, proof, did, target.point, action.show)
+        if proof.verdict == "unchanged":
+            report.near_misses(call, proof, target.point)
+
+
+def button(call: Call, action: MouseButton) -> None:
+    session, target = call.session, aiming.target_of(call, action)
+    down = action.state == "down"
+    if down:
+        _need_free(call, action.button)
+    elif action.button not in session.hands.buttons:
+        raise Refused("bad_input", f"The {action.button} button is not down.")
+    with session.attending():
+        if down:
+            aiming.take_aim(call, target)
+        else:
+            aiming.approach(call, target.point)
+        trial = Trial(session.watch, session.clock, target.point)
+        session.hands.set_button(action.button, down)
+        proof = _prove(call, trial, None)
+    if proof:
+        _tell_press(
+            call, proof, f"{action.button} button {action.state}", target.point, action.show
+        )
+
+
+def drag(call: Call, action: Drag) -> None:
+    session, hands = call.session, call.session.hands
+    start = aiming.aim(call, action.start_x, action.start_y, action.frame)
+    via = [aiming.locate(call, x, y, action.frame).point for x, y in action.via]
+    end = aiming.locate(call, action.end_x, action.end_y, action.frame)
+    _need_free(call, action.button)
+    with session.attending():
+        aiming.check_from_afar(call, end)
+        aiming.take_aim(call, start)
+        trial = Trial(session.watch, session.clock, end.point)
+        with hands.holding(action.modifiers):
+            hands.set_button(action.button, True)
+            trial.pause(GRIP_SECS)
+            hands.glide([start.point, *via, end.point], trial.pause)
+            trial.pause(GRIP_SECS)
+            hands.set_button(action.button, False)
+        proof = _prove(
+            call, trial, Arrival(start.point, end.point, session.clock.now(), trial.before)
+        )
+    if proof:
+        _tell_press(call, proof, "drag", end.point, action.show)
+        if session.unanswered:
+            session.unanswered = replace(session.unanswered, what=start.point)
+
+
+def scroll(call: Call, action: Scroll) -> None:
+    session, point = call.session, aiming.target_of(call, action).point
+    with session.attending():
+        aiming.approach(call, point)
+        trial = Trial(session.watch, session.clock, point)
+        with session.hands.holding(action.modifiers):
+            for _ in range(action.amount):
+                session.hands.scroll(action.direction)
+                trial.pause(NOTCH_SECS)
+        proof = _prove(call, trial, session.arrival)
+    if proof is None:
+        return
+    moved = _scrolled(call, proof, point)
+    if moved:
+        ways = (("right", "left"), ("down", "up"))
+        steps = (f"{abs(n)} px {way[n < 0]}" for n, way in zip(moved, ways, strict=True) if n)
+        proof = replace(proof, verdict="changed", remark=f"The view moved {' and '.join(steps)}.")
+    elif all(
+        min(box.size) <= SCROLL_BAR and max(box.size) > 2 * SCROLL_BAR for box in proof.effects
+    ):
+        # Scroll bars light up at the wheel even when there is nowhere to go.
+        moved = Point(0, 0)
+        if proof.verdict != "uncertain":
+            remark = "The content did not move: it is at its end, or does not scroll here."
+            proof = replace(proof, verdict="unchanged", effects=[], remark=remark)
+    else:
+        proof = replace(proof, remark="The distance is unknown: nothing in view was found again.")
+    call.result.scrolled = moved
+    report.tell(call, proof, f"scroll {action.direction} {action.amount}", point, action.show)
+    session.last_press = session.unanswered = None
+
+
+def _scrolled(call: Call, proof: Proof, point: Point) -> Point | None:
+    display = call.session.display_at(point)
+    if not (boxes := [box for box in proof.effects if box.overlaps(display)]):
+        return None
+    area = Rect.hull(boxes).clip(display)
+    old, new = proof.before.crop(area).pixels, proof.after.crop(area).pixels
+    if down := shift.vertical_shift(old, new):
+        return Point(0, -down)
+    right = shift.horizontal_shift(old, new)
+    return Point(-right, 0) if right else None
+
+
+def _prove(call: Call, trial: Trial, arrival: Arrival | None) -> Proof | None:
+    hands = call.session.hands
+    # Taking the pointer away to test for hover would drag whatever is held.
+    testable = (
+        arrival if arrival and arrival.origin != arrival.point and not hands.buttons else None
+    )
+    return report.prove(call, lambda: trial.conclude(testable, hands.move))
+
+
+def _tell_press(call: Call, proof: Proof, did: str, point: Point, show: str) -> None:
+    report.tell(call, proof, did, point, show)
+    call.say(_unmeasured(call))
+    call.session.last_press = point, call.session.album.serial
+
+
+def _need_free(call: Call, button: str) -> None:
+    if button in call.session.hands.buttons:
+        raise Refused("bad_input", f"The {button} button is already down. Let it up first.")
+
+
+def _unmeasured(call: Call) -> str:
+    unknown = call.result.facts.get("pointer_measured") is False
+    return "The pointer's position cannot be read back here." if unknown else ""

@@ -1,0 +1,128 @@
+"""Turns a proof into the words and images that the model gets."""
+
+from collections.abc import Callable
+
+from trueaim.aim import controls
+from trueaim.aim.change import changed_pixels
+from trueaim.aim.geometry import Point, Rect, direction, merge
+from trueaim.errors import Unavailable
+from trueaim.loop import camera
+from trueaim.loop.call import Call
+from trueaim.loop.messages import Change, Nearby
+from trueaim.loop.session import Unanswered
+from trueaim.loop.trial import Proof
+
+WELL_OUTSIDE = 40
+NEAR_MISS = 60
+MOST_NAMED = 3
+
+
+def prove(call: Call, conclude: Callable[[], Proof]) -> Proof | None:
+    """The input has gone out, so failing to see its effect is a verdict and not a refusal."""
+    try:
+        with call.timing("proof"):
+            call.proof = conclude()
+    except Unavailable:
+        call.result.verdict = "uncertain"
+        call.say("uncertain: the input was sent, but then the screen could not be read.")
+        call.say("Take a screenshot before you repeat it.")
+    return call.proof
+
+
+def tell(call: Call, proof: Proof, did: str, what: Point | str, show: str) -> None:
+    """`what` is the point acted on, or the keys pressed."""
+    session, result = call.session, call.result
+    point = what if isinstance(what, Point) else None
+    areas = merge(proof.effects, 24)
+    pictures(call, point, areas, show)
+    result.verdict = proof.verdict
+    result.change = change = _measure(call, proof, point, areas)
+    call.say(f"{proof.verdict}: {did}.", proof.remark)
+    if change.display_share:
+        near = f"{_percent(change.near_share)} near the pointer, " if point else ""
+        share = f"{near}{_percent(change.display_share)} of the display"
+        call.say(f"Changed {share}, at {_places(call, areas, point)}.")
+    if proof.ignored:
+        call.say(f"Ignored motion at {_places(call, proof.ignored, point)}.")
+    session.arrival = session.hovered = session.unanswered = None
+    if proof.verdict == "unchanged":
+        session.unanswered = Unanswered(what, session.clock.now(), proof.after)
+
+
+def pictures(call: Call, point: Point | None, areas: list[Rect], show: str) -> None:
+    """A close-up of the point, or of a small change; before it the screen, if more changed."""
+    session = call.session
+    centre = point or (Rect.hull(areas).centre if areas else None)
+    framed = camera.close_up_region(call, centre).grow(WELL_OUTSIDE) if centre else None
+    outside = [area for area in areas if not (framed and framed.covers(area))]
+    if show == "auto":
+        wide = bool(outside) or centre is None
+        close = point is not None or not wide
+    else:
+        wide, close = show == "screen", show == "close-up"
+    centre = centre or session.hands.position() or session.displays[0].centre
+    if wide:
+        shown = call.last_shown
+        subject = outside[0].centre if outside else point or shown
+        # Where coordinates stay with the screenshot, it must not jump to another monitor unasked.
+        camera.screenshot(call, session.display_at(shown if call.view.anchored else subject))
+    if close:
+        camera.close_up(call, centre)
+
+
+def near_misses(call: Call, proof: Proof, point: Point) -> None:
+    """Names what a missed click may have been meant for. The click is never moved."""
+    within = camera.close_up_region(call, point)
+    around = proof.after.crop(point.around(*controls.SEARCH).clip(call.session.display_at(point)))
+    found = controls.nearest(around.grey(), point, within)
+    found = [control for control in found if control.box.distance(point) <= NEAR_MISS]
+    if found and found[0].label != "text" and found[0].box.holds(point):
+        call.say(f"The pointer is on a {found[0].label}: it may be disabled, already set or slow.")
+    phrases = []
+    for control in [control for control in found if not control.box.holds(point)][:MOST_NAMED]:
+        box, middle = control.box, control.box.clip(within).centre
+        frame = call.frame_showing(middle)
+        if frame is None:
+            continue
+        x, y = frame.from_screen(middle)
+        away, way = round(box.distance(point)), direction(point, box.nearest(point))
+        call.result.nearby.append(
+            Nearby(label=control.label, area=box, distance=away, direction=way, x=x, y=y)
+        )
+        size = f"{box.width}x{box.height}"
+        phrases.append(f"{size} {control.label} {away} px {way}, at {call.where(middle)}")
+    if phrases:
+        call.say(f"Nearest: {'; '.join(phrases)}.")
+    if not any(control.label != "text" for control in found):
+        nothing = "No other control" if phrases else "Nothing like a control"
+        call.say(f"{nothing} is nearby. Take a screenshot and look at the whole screen again.")
+
+
+def _measure(call: Call, proof: Proof, point: Point | None, areas: list[Rect]) -> Change:
+    def share(of: Rect) -> float:
+        inside = (area.clip(of) for area in areas)
+        count = sum(changed_pixels(proof.before, proof.after, box) for box in inside)
+        return min(1.0, count / of.area)
+
+    displays = {call.session.display_at(area.centre) for area in areas}
+    return Change(
+        near_share=share(camera.close_up_region(call, point)) if point else 0.0,
+        display_share=max(map(share, displays), default=0.0),
+        areas=areas[:20],
+        ignored=proof.ignored[:20],
+    )
+
+
+def _places(call: Call, areas: list[Rect], point: Point | None) -> str:
+    def place(area: Rect) -> str:
+        there = point and area.grow(8).holds(point) and max(area.size) < 400
+        return "the pointer" if there else call.where(area.centre)
+
+    more = f" and {len(areas) - MOST_NAMED} more" if len(areas) > MOST_NAMED else ""
+    return ", ".join(dict.fromkeys(map(place, areas[:MOST_NAMED]))) + more
+
+
+def _percent(share: float) -> str:
+    if 0 < share < 0.0001:
+        return "<0.01%"
+    return f"{100 * share:.0f}%" if share >= 0.1 else f"{100 * share:.2g}%"

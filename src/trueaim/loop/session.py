@@ -1,0 +1,65 @@
+"""Everything that the loop knows about one desktop while its monitors stay as they are."""
+
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+
+from trueaim.aim.geometry import Point, Rect
+from trueaim.aim.pixels import Screen
+from trueaim.loop.album import Album
+from trueaim.loop.backend import Backend
+from trueaim.loop.clock import Clock
+from trueaim.loop.focus import Focus
+from trueaim.loop.hands import Hands
+from trueaim.loop.trial import Arrival
+from trueaim.loop.watch import Watch
+
+
+@dataclass(frozen=True)
+class Unanswered:
+    """An action that was reported as unchanged, and may yet have an effect."""
+
+    what: Point | str
+    """Where it pressed, or which keys."""
+    time: float
+    screen: Screen
+
+
+@dataclass
+class Session:
+    backend: Backend
+    displays: list[Rect]
+    album: Album
+    clock: Clock
+    hands: Hands = field(init=False)
+    focus: Focus = field(init=False)
+    watch: Watch = field(init=False)
+    arrival: Arrival | None = None
+    """How the pointer got here, until the next press."""
+    hovered: Screen | None = None
+    """The screen once the hover effects of `arrival` had finished."""
+    last_press: tuple[Point, int] | None = None
+    """Where, and the serial of the last frame that its result carried."""
+    unanswered: Unanswered | None = None
+    reported_pointer: Point | None = None
+    last_result_time: float = 0.0
+
+    def __post_init__(self) -> None:
+        self.hands = Hands(self.backend.input, self.clock)
+        self.focus = Focus(self.backend.system, self.clock)
+        self.watch = Watch(self.backend.capture, self.displays, self.clock)
+
+    def display_at(self, point: Point) -> Rect:
+        return min(self.displays, key=lambda area: area.distance(point))
+
+    def attending(self) -> AbstractContextManager[None]:
+        return self.watch.attending(self.focus.blind_spots())
+
+    def close(self) -> None:
+        self.hands.let_go()
+        self.watch.close()
+
+
+def read_displays(backend: Backend) -> list[Rect]:
+    """The main monitor first, then left to right. Mirrored monitors count once."""
+    ordered = sorted(backend.capture.monitors(), key=lambda m: (not m.primary, m.area))
+    return list(dict.fromkeys(monitor.area for monitor in ordered))

@@ -1,0 +1,275 @@
+"""Decides what one action did to the screen.
+
+A change that known motion does not explain is a *suspect*. Most suspects are plainly effects, and
+the trial ends as soon as they settle. Two kinds are put to a test first:
+
+- one that could be a clock or a spinner not yet learned is watched, to see if it moves again;
+- one that could be a slow hover effect is checked by taking the pointer away, to see if it goes.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from trueaim.aim.change import changed_pixels
+from trueaim.aim.geometry import Point, Rect, merge
+from trueaim.aim.motion import BURST_GAP_SECS, LEARNING_SECS, same_line
+from trueaim.aim.pixels import Screen
+from trueaim.aim.stale import same_ink
+from trueaim.loop.clock import Clock
+from trueaim.loop.messages import Verdict
+from trueaim.loop.watch import Seen, Watch
+
+WAIT_SECS = 0.5
+QUIET_SECS = 0.03
+"""Two frames at 60 Hz. An effect that has begun to animate is given longer between steps."""
+ANIMATED_QUIET_SECS = 0.06
+LONGEST_EFFECT_SECS = 1.0
+PROMPT_SECS = 0.07
+"""A change this soon after the input is no coincidence."""
+HOVER_SECS = 1.5
+TOOLTIP = (900, 130)
+MOST_SUSPECTS = 200
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """How the pointer came to where it is."""
+
+    origin: Point
+    point: Point
+    time: float
+    before: Screen
+
+
+@dataclass(frozen=True)
+class Proof:
+    verdict: Verdict
+    before: Screen
+    after: Screen
+    effects: list[Rect] = field(default_factory=list)
+    ignored: list[Rect] = field(default_factory=list)
+    remark: str = ""
+
+
+@dataclass
+class _Suspect:
+    box: Rect
+    first: float
+    last: float
+    amid_motion: bool
+    maybe_clock: bool
+    steps: int = 1
+
+    @property
+    def doubtful(self) -> bool:
+        smooth = self.steps > 2 + (self.last - self.first) / BURST_GAP_SECS
+        return self.amid_motion or (self.maybe_clock and not smooth)
+
+    @property
+    def moved_again(self) -> bool:
+        return self.doubtful and self.last - self.first > (0.45 if self.amid_motion else 0.2)
+
+
+class Trial:
+    """Begin one just before sending input, while attending the watch."""
+
+    def __init__(self, watch: Watch, clock: Clock, point: Point | None) -> None:
+        self._watch, self._clock, self._point = watch, clock, point
+        self._suspects: list[_Suspect] = []
+        self._ignored: set[Rect] = set()
+        self._arrival: Arrival | None = None
+        self._sent = float("inf")
+        self._was_moving = bool(point) and self._holds_point(self._moving_nearby())
+        self.before = watch.snapshot()
+
+    def pause(self, seconds: float) -> None:
+        """Sleeps between input events, without losing track of what moves."""
+        deadline = self._clock.now() + seconds
+        while True:
+            self._take(self._watch.until(deadline, learn=False))
+            if self._clock.now() >= deadline:
+                return
+
+    def conclude(
+        self,
+        arrival: Arrival | None = None,
+        move: Callable[[Point], None] | None = None,
+        wait: float = WAIT_SECS,
+    ) -> Proof:
+        """Call once the input is sent. Given `arrival` and `move`, hover effects are tested for."""
+        self._sent = self._clock.now()
+        if arrival and self._sent - arrival.time < HOVER_SECS:
+            self._arrival = arrival
+        if not self._gather(self._sent + wait):
+            self._resolve_doubts()
+            rest = self._visible()
+            if self._arrival and move and rest and all(map(self._hover_like, rest)):
+                self._test_hover(rest, self._arrival, move)
+        return self._verdict()
+
+    def _gather(self, deadline: float) -> bool:
+        """Watches until a plain effect has settled (True), or the wait is over."""
+        judged = None
+        while True:
+            now = self._clock.now()
+            open_to_view = [s for s in self._suspects if not s.doubtful]
+            settles = min(self._settles(open_to_view), self._sent + LONGEST_EFFECT_SECS)
+            if open_to_view and now >= settles and judged != settles:
+                judged = settles
+                if any(not s.doubtful and not self._hover_like(s) for s in self._visible()):
+                    return True
+            if now >= max(deadline, settles):
+                # Not every driver reports every redraw, so "unchanged" rests on a full comparison.
+                seen = self._watch.look(learn=False, everywhere=True)
+                self._take(seen)
+                if not seen.surprises or now >= self._sent + LONGEST_EFFECT_SECS:
+                    return False
+            else:
+                self._take(self._watch.until(settles if settles > now else deadline, learn=False))
+
+    def _settles(self, suspects: list[_Suspect]) -> float:
+        ends = (
+            max(s.last, self._sent) + (ANIMATED_QUIET_SECS if s.steps > 2 else QUIET_SECS)
+            for s in suspects
+        )
+        return max(ends, default=self._sent)
+
+    def _take(self, seen: Seen, *, admit: bool = True) -> None:
+        motion, now = self._watch.motion, seen.time
+        self._ignored.update(seen.moving)
+        for box in seen.surprises:
+            known = next((s for s in self._suspects if s.box.grow(2).overlaps(box)), None)
+            if known is None and len(self._suspects) >= MOST_SUSPECTS:
+                known = min(self._suspects, key=lambda s: s.box.distance(box.centre))
+            if known:
+                known.steps += known.last < now
+                known.box, known.last = Rect.hull([known.box, box]), now
+                known.maybe_clock &= _clock_sized(known.box)
+                known.amid_motion &= not self._holds_point([known.box])
+            elif admit:
+                aimed_at = self._holds_point([box])
+                coincidence = now - self._sent > PROMPT_SECS or motion.a_second_after(box, now)
+                maybe_clock = _clock_sized(box) and coincidence and motion.unfamiliar(box, now)
+                amid_motion = max(box.size) <= 256 and motion.busy_near(box, now)
+                self._suspects.append(
+                    _Suspect(
+                        box, now, now, amid_motion and not aimed_at, maybe_clock and not aimed_at
+                    )
+                )
+            else:
+                motion.remember(box, now)
+
+    def _resolve_doubts(self) -> None:
+        while True:
+            ticks = [s for s in self._suspects if s.moved_again]
+            for suspect in list(self._suspects):
+                with_tick = (
+                    same_line(t.box, suspect.box) and t.first == suspect.first for t in ticks
+                )
+                if suspect.moved_again or (suspect.maybe_clock and any(with_tick)):
+                    self._dismiss(suspect)
+                    self._watch.motion.remember(suspect.box, suspect.first)
+                    self._watch.motion.remember(suspect.box, suspect.last)
+            doubts = [s.first + LEARNING_SECS for s in self._visible() if s.doubtful]
+            if not doubts or self._clock.now() >= max(doubts):
+                return
+            self._take(self._watch.until(max(doubts), learn=False), admit=False)
+
+    def _hover_like(self, suspect: _Suspect) -> bool:
+        if not self._arrival or suspect.box.area > 400_000:
+            return False
+        box, ends = suspect.box, (self._arrival.point, self._arrival.origin)
+        late, gradual = suspect.first - self._sent > PROMPT_SECS, suspect.steps > 2
+        # In a drag the pointer travels during the action, so its hover effects are prompt too.
+        if not (late or gradual or suspect.first < self._sent - QUIET_SECS):
+            return False
+        if any(box.grow(0, 20 if box.height <= 3 else 0).holds(end) for end in ends):
+            face = box.grow(-min(6, box.width // 4), -min(6, box.height // 4))
+            old, new = (s.crop(face).grey().pixels for s in (self.before, self._watch.live))
+            return same_ink(old, new) or not box.holds(self._arrival.point)
+        beside = min(box.distance(end) for end in ends) <= TOOLTIP[1]
+        small = box.width <= TOOLTIP[0] and box.height <= TOOLTIP[1]
+        return small and late and (beside or gradual)
+
+    def _test_hover(
+        self, suspects: list[_Suspect], arrival: Arrival, move: Callable[[Point], None]
+    ) -> None:
+        """What the pointer brought goes when it leaves, and comes back when it returns."""
+        hovered = self._watch.snapshot()
+        delay = max(suspect.first for suspect in suspects) - arrival.time
+        patience = min(max(delay, 0.0), 0.7) + 0.15
+        boxes = [suspect.box for suspect in suspects]
+        move(arrival.origin)
+        try:
+            gone = self._await_any([arrival.before, self.before], boxes, patience)
+        finally:
+            move(arrival.point)
+        self._await_any([hovered], boxes, patience)
+        for suspect in suspects:
+            if suspect.box in gone:
+                self._dismiss(suspect)
+
+    def _await_any(self, screens: list[Screen], boxes: list[Rect], patience: float) -> list[Rect]:
+        """Waits for each box to look as it does in one of `screens`. Returns those that do."""
+        began = self._clock.now()
+        deadline = began + patience
+        while True:
+            live = self._watch.live
+            same = [b for b in boxes if any(not changed_pixels(s, live, b) for s in screens)]
+            if len(same) == len(boxes) or self._clock.now() >= deadline:
+                return same
+            seen = self._watch.until(deadline, learn=False)
+            if any(box.overlaps(change) for box in boxes for change in seen.surprises):
+                deadline = min(max(deadline, seen.time + BURST_GAP_SECS), began + HOVER_SECS)
+
+    def _verdict(self) -> Proof:
+        now, motion = self._clock.now(), self._watch.motion
+        effects = [suspect.box for suspect in self._visible()]
+        ignored = merge(self._ignored, 8)
+        verdict: Verdict = "changed"
+        remark = ""
+        if effects:
+            if any(now - s.last < QUIET_SECS / 2 and s.steps > 2 for s in self._suspects):
+                remark = "It is still changing."
+        elif effects := [s.box for s in self._suspects if self._flashed(s)]:
+            remark = "It changed briefly, then looked as before."
+        elif not self._point or not (self._was_moving or self._holds_point(ignored)):
+            verdict = "unchanged"
+        elif self._stopped(self._point, now):
+            effects, remark = [self._point.around(1, 1)], "The motion under the pointer stopped."
+        else:
+            verdict, remark = "uncertain", "The target was already in motion."
+        for box in effects:
+            motion.credit(box, now)
+        return Proof(verdict, self.before, self._watch.snapshot(), effects, ignored, remark)
+
+    def _flashed(self, suspect: _Suspect) -> bool:
+        """A control that lights up at the press and goes dark again did take the press."""
+        prompt = -QUIET_SECS < suspect.first - self._sent <= 2 * PROMPT_SECS
+        return prompt and suspect.steps > 1 and self._holds_point([suspect.box])
+
+    def _stopped(self, point: Point, now: float) -> bool:
+        running, around = self._watch.motion.running, point.around(600, 600)
+        return running(around, self._sent - BURST_GAP_SECS) and not running(around, now - 0.35)
+
+    def _visible(self) -> list[_Suspect]:
+        live = self._watch.live
+        return [s for s in self._suspects if changed_pixels(self.before, live, s.box)]
+
+    def _dismiss(self, suspect: _Suspect) -> None:
+        self._suspects.remove(suspect)
+        self._ignored.add(suspect.box)
+
+    def _moving_nearby(self) -> list[Rect]:
+        assert self._point
+        now = self._clock.now()
+        if not self._watch.motion.running(self._point.around(48, 48), now - BURST_GAP_SECS):
+            return []
+        return self._watch.motion.moving(self._point.around(96, 96), now)
+
+    def _holds_point(self, boxes: list[Rect]) -> bool:
+        return any(self._point and box.grow(2).holds(self._point) for box in boxes)
+
+
+def _clock_sized(box: Rect) -> bool:
+    return box.width <= 400 and box.height <= 96

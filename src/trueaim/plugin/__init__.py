@@ -1,0 +1,1 @@
+"""MCP, vendors and frameworks. These only translate."""

@@ -1,0 +1,66 @@
+"""Windows, focus and the rest of the desktop. A platform overrides what it can do."""
+
+from dataclasses import dataclass
+
+from trueaim.aim.geometry import Rect
+from trueaim.errors import Unsupported
+
+
+@dataclass(frozen=True)
+class Window:
+    id: str
+    title: str
+    app: str
+    pid: int | None
+    area: Rect
+    minimised: bool = False
+
+
+class System:
+    """What a platform cannot observe reads as unknown; what it cannot do raises `Unsupported`."""
+
+    def windows(self) -> list[Window]:
+        """Application windows, topmost first."""
+        raise Unsupported("This desktop does not list its windows. Use a screenshot.")
+
+    def focused(self) -> str | None:
+        """The id of the window that would receive keys."""
+        return None
+
+    def focus(self, window: str) -> None:
+        """Asks for the window to be raised and focused; that may take effect a little later."""
+        raise Unsupported("This desktop does not let us focus a window. Click it instead.")
+
+    def exposed(self, window: str) -> list[Rect]:
+        """The parts of a window that nothing covers."""
+        above: list[Rect] = []
+        for other in self.windows():
+            if other.id == window:
+                return [] if other.minimised else uncovered(other.area, above)
+            if not other.minimised:
+                above.append(other.area)
+        return []
+
+    def place(self, window: str, area: Rect) -> None:
+        raise Unsupported("This desktop does not let us move windows. Drag the title bar instead.")
+
+    def clipboard(self) -> str:
+        raise Unsupported("This desktop does not share its clipboard.")
+
+    def set_clipboard(self, text: str) -> None:
+        raise Unsupported("This desktop does not share its clipboard. Type the text instead.")
+
+    def locked(self) -> bool:
+        """Whether a lock screen, or a secure prompt, stands between us and the desktop."""
+        return False
+
+    def last_touch(self) -> float | None:
+        """When a person last used a real mouse or keyboard, by `time.monotonic`."""
+        return None
+
+
+def uncovered(area: Rect, covers: list[Rect]) -> list[Rect]:
+    pieces = [area]
+    for cover in covers:
+        pieces = [rest for piece in pieces for rest in piece.minus(cover)]
+    return pieces

@@ -1,0 +1,28 @@
+import pytest
+from hypothesis import settings
+
+import trueaim
+from tests.rig.browser import Browser
+from tests.rig.desk import Desk
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="module")
+def desk():
+    """A 1080p X desktop with a window manager."""
+    with Desk() as desk:
+        yield desk
+
+
+@pytest.fixture(scope="module")
+def browser(desk):
+    with Browser(desk) as browser:
+        yield browser
+
+
+@pytest.fixture
+def desktop(desk):
+    with trueaim.connect(desk.name) as desktop:
+        yield desktop

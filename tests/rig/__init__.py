@@ -1,0 +1,1 @@
+"""Real desktops and applications for tests and benchmarks. Ground truth comes from them."""

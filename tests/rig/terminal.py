@@ -1,0 +1,39 @@
+"""An xterm whose program writes down every byte that it is typed."""
+
+import tempfile
+from pathlib import Path
+
+from tests.rig.desk import eventually
+
+
+class Terminal:
+    def __init__(self, desk, geometry="80x24+40+40"):
+        self._desk, self._folder = desk, tempfile.TemporaryDirectory()
+        self._typed, named = Path(self._folder.name, "typed"), Path(self._folder.name, "id")
+        script = 'stty -icanon -isig; : >"$0"; echo $WINDOWID >"$1"; exec cat >>"$0"'
+        self.process = desk.spawn(
+            "xterm", "-u8", "-geometry", geometry, "-e", "sh", "-c", script, self._typed, named
+        )
+        self.window = eventually(lambda: named.exists() and named.read_text().strip())
+        self.focus()
+
+    def focus(self):
+        eventually(lambda: "IsViewable" in self._desk.run("xwininfo", "-id", self.window))
+        self._desk.run("xdotool", "windowactivate", "--sync", self.window)
+
+    @property
+    def text(self):
+        return self._typed.read_text(encoding="utf-8", errors="replace")
+
+    def clear(self):
+        self._typed.write_bytes(b"")
+
+    def close(self):
+        self._desk.stop(self.process)
+        self._folder.cleanup()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.close()
