@@ -1,6 +1,7 @@
 """`connect()`: from a target and options to a desktop. Nothing is opened until the first action."""
 
 import re
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,18 +12,23 @@ from trueaim.errors import Refused
 from trueaim.loop.actions import explain
 from trueaim.loop.desktop import Desktop
 from trueaim.loop.messages import Entrance, View
+from trueaim.loop.rules import Rules
 
 if TYPE_CHECKING:
     from trueaim.loop.backend import Backend
 
 _TARGET = re.compile(r"local|ssh://.+|[\w.-]*:\d+(\.\d+)?")
+_REMOTE_IS_READ_ONLY = (
+    "trueaim: this ssh target is read-only. For input, give --confirm input or --allow-input."
+)
 
 
-class Options(View):
+class Options(Rules, View):
     """The keywords of `connect`, which are also the options of the command line."""
 
     target: str = Field("local", description="local, an X display such as :1, or ssh://user@host")
     trace: Path | None = Field(None, description="record every action in this folder")
+    allow_input: bool = Field(False, description="let an ssh target take input without --confirm")
 
     @property
     def view(self) -> View:
@@ -52,6 +58,9 @@ def open_entrance(options: Options) -> Entrance:
     if options.target.startswith("ssh://"):
         from trueaim.remote.ssh import open_remote
 
+        if not (options.read_only or options.allow_input or options.confirm == "input"):
+            print(_REMOTE_IS_READ_ONLY, file=sys.stderr)
+            options = options.model_copy(update={"read_only": True})
         return open_remote(options.model_dump(mode="json", exclude_defaults=True))
     recorder = None
     if options.trace:
