@@ -1,0 +1,75 @@
+"""The two applications, behind the same three calls. Areas and presses are in screen pixels."""
+
+import json
+import subprocess
+import time
+from pathlib import Path
+
+from tests.rig.browser import Browser
+from tests.rig.desk import eventually
+
+HERE = Path(__file__).parent
+
+
+class Chromium:
+    def __init__(self, desk, scale):
+        self._browser = Browser(desk, f"--force-device-scale-factor={scale}")
+        self._browser.show((HERE / "page.html").read_text(encoding="utf-8"))
+
+    def load(self, spec):
+        bounds = self._browser.js(f"load({json.dumps(spec)})")
+        self._browser.painted()
+        return bounds
+
+    def run(self, steps):
+        self._browser.js(f"run({json.dumps(steps)})")
+        self._browser.painted()
+
+    def truth(self):
+        return self._browser.js("truth")
+
+    def close(self):
+        self._browser.close()
+
+
+class Gtk:
+    # The theme takes 200 ms to fade a window in or out of focus.
+    FADE_SECONDS = 0.25
+
+    def __init__(self, desk, scale):
+        self._desk = desk
+        self._process = desk.spawn(
+            *("/usr/bin/python3", HERE / "gtk_app.py"),
+            *(str(desk.width // scale), str(desk.height // scale)),
+            env=desk.env | {"GDK_SCALE": str(scale), "NO_AT_BRIDGE": "1"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+
+    def load(self, spec):
+        had_focus = self._call("ready")
+        self._call("load", spec)
+        if not had_focus:
+            eventually(lambda: self._call("ready"))
+            time.sleep(self.FADE_SECONDS)
+        return self._call("bounds")
+
+    def run(self, steps):
+        self._call("run", steps)
+
+    def truth(self):
+        return self._call("log")
+
+    def close(self):
+        self._desk.stop(self._process)
+
+    def _call(self, *call):
+        print(json.dumps(call), file=self._process.stdin, flush=True)
+        line = self._process.stdout.readline()
+        assert line, "The GTK application has exited. It needs python3-gi and gir1.2-gtk-3.0."
+        assert not line.startswith('{"error"'), line
+        return json.loads(line)
+
+
+APPS = {"chromium": Chromium, "gtk": Gtk}
