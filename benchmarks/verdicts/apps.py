@@ -13,7 +13,19 @@ HERE = Path(__file__).parent
 
 class Chromium:
     def __init__(self, desk, scale):
-        self._browser = Browser(desk, f"--force-device-scale-factor={scale}")
+        # A kiosk would shrink to one monitor, so this is a window with its frame taken off.
+        flag, hints = f"--force-device-scale-factor={scale}", "_MOTIF_WM_HINTS"
+        self._browser = Browser(desk, flag, window=(0, 0, 800, 600))
+        active = eventually(
+            lambda: int(
+                desk.run("xprop", "-root", "_NET_ACTIVE_WINDOW").partition("#")[2] or "0", 16
+            )
+        )
+        window, size = str(active), [desk.width, desk.height]
+        desk.run("xprop", "-id", window, "-f", hints, "32c", "-set", hints, "2, 0, 0, 0, 0")
+        desk.run("xdotool", "windowsize", window, *map(str, size), "windowmove", window, "0", "0")
+        place = "[screenX, screenY, innerWidth, innerHeight].map(n => n * devicePixelRatio)"
+        eventually(lambda: self._browser.js(place) == [0, 0, *size])
         self._browser.show((HERE / "page.html").read_text(encoding="utf-8"))
 
     def load(self, spec):

@@ -24,6 +24,8 @@ def replay(stage, scene, start, point):
     if scene.meanwhile:
         stage.app.run(scene.meanwhile)
         time.sleep(0.2)
+    if scene.moving:
+        time.sleep(scene.random.random())  # or a clock would always be at the same phase
     stage.point_at(point)
     for _ in range(scene.earlier_clicks + 1):
         time.sleep(HOVER_SECONDS)
