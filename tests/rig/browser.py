@@ -81,6 +81,7 @@ class Browser:
     def visit(self, url):
         self.send("Page.navigate", url=url)
         eventually(lambda: self.js("location.href + document.readyState") == url + "complete")
+        self.send("Page.bringToFront")
         self.painted()
 
     def show(self, body):

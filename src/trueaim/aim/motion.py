@@ -137,8 +137,9 @@ class Motion:
         return bool((abs(now - 1 - times) <= BEAT_TOLERANCE_SECS / 2).any())
 
     def ticks(self, box: Rect, now: float) -> bool:
-        """Whether this spot has changed in three or more separate bursts."""
-        return len(_burst_starts(self._log["time"][self._near(box, TOUCH, now)])) >= 3
+        """Whether this spot has changed in three separate bursts, or in two a second apart."""
+        gaps = np.diff(_burst_starts(self._log["time"][self._near(box, TOUCH, now)]))
+        return len(gaps) >= 2 or bool((abs(gaps - 1) <= BEAT_TOLERANCE_SECS).any())
 
     def _judge(self, box: Rect, since: float, now: float) -> tuple[bool, _Run]:
         kin = self._log[self._near(box, TOUCH, now)]

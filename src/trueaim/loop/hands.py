@@ -57,6 +57,9 @@ class Hands:
 
     def click(self, button: Button, count: int) -> None:
         for nth in range(1, count + 1):
+            if nth > 1:
+                # Chromium takes two presses with the same timestamp for one.
+                self._clock.nap(0.02)
             self.set_button(button, True, nth)
             self.set_button(button, False, nth)
 

@@ -1,0 +1,185 @@
+"""The waiting logic, on a simulated desktop with a virtual clock."""
+
+import math
+
+import cv2
+import pytest
+
+from tests.rig.simulated import Simulated, fill, write
+from trueaim import Refused
+from trueaim.aim.geometry import Rect
+
+BUTTON = Rect(260, 180, 90, 28)
+
+
+def effect(box=(500, 60, 3, 3), colour=0, delay=0.02):
+    def paint(world, canvas):
+        if world.pressed and world.now - world.pressed[0] >= delay:
+            fill(canvas, box, colour)
+
+    return paint
+
+
+def slow_fade(world, canvas):
+    fill(canvas, (400, 300, 200, 30), 255 - int(20 * min(1, max(0, world.since_press()) / 2)))
+
+
+def spinner(world, canvas):
+    angle = world.now * 360 % 360
+    cv2.ellipse(canvas, (480, 60), (12, 12), angle, 0, 100, (40, 40, 40, 255), 3)
+
+
+def clock(world, canvas):
+    write(canvas, f"12:{int(world.now + 0.1) % 60:02}", 40, 380)
+
+
+def caret(world, canvas):
+    if world.now % 1 < 0.5:
+        fill(canvas, (100, 40, 1, 16), 0)
+
+
+def ball(world, canvas):
+    x, y = 320 + 280 * math.sin(world.now), 330 + 30 * math.cos(3 * world.now)
+    cv2.circle(canvas, (int(x), int(y)), 9, (200, 0, 0, 255), -1)
+
+
+def hover_fade(world, canvas):
+    share = min(1, max(0, world.now - world.moved_at) / 0.3) if BUTTON.holds(world.pointer) else 0
+    fill(canvas, BUTTON, 230 - int(60 * share))
+
+
+def tooltip(world, canvas):
+    if BUTTON.holds(world.pointer) and world.now - world.moved_at > 0.3:
+        fill(canvas, (300, 215, 120, 22), 60)
+
+
+def labelled(label=lambda world: "Save", box=lambda world: BUTTON, shade=lambda world: (225, 0)):
+    def paint(world, canvas):
+        face, ink = shade(world)
+        fill(canvas, box(world), face)
+        write(canvas, label(world), box(world).x + 22, box(world).y + 19, (ink,) * 3)
+
+    return paint
+
+
+def click(*painters, think=2.2, at=BUTTON.centre):
+    world = Simulated(*painters)
+    world.desktop.screenshot()
+    world.think(think)
+    return world, world.desktop.click(*at)
+
+
+DISTRACTORS = [spinner, clock, caret, ball, hover_fade, tooltip]
+
+
+@pytest.mark.parametrize(
+    "painter",
+    [effect(), effect(delay=0.3), effect((0, 170, 640, 40), (255, 251, 248)), slow_fade],
+)
+def test_a_faint_or_slow_effect_is_seen(painter):
+    assert click(painter)[1].verdict == "changed"
+
+
+@pytest.mark.parametrize("think", [0.05, 0.6, 1.4, 2.75, 9.6])
+@pytest.mark.parametrize("distractor", DISTRACTORS)
+def test_what_the_press_did_not_cause_is_ignored(distractor, think):
+    assert click(distractor, think=think)[1].verdict == "unchanged"
+
+
+@pytest.mark.parametrize("distractor", DISTRACTORS)
+def test_an_effect_beside_motion_counts(distractor):
+    assert click(distractor, effect((499, 54, 13, 13)))[1].verdict == "changed"
+
+
+def test_a_hit_returns_once_it_settles_and_a_miss_waits_half_a_second():
+    world, _ = click(effect())
+    assert world.since_press() < 0.1
+    world, _ = click()
+    assert 0.48 <= world.since_press() <= 0.53
+
+
+def test_a_moving_target_is_pressed_and_uncertain():
+    world, result = click(spinner, at=(480, 60))
+    assert (len(world.pressed), result.verdict) == (1, "uncertain")
+
+
+def test_a_late_effect_stops_one_repeat():
+    world, result = click(effect(delay=0.9))
+    assert result.verdict == "unchanged"
+    world.think(1)
+    with pytest.raises(Refused, match="Late effect") as refusal:
+        world.desktop.click()
+    assert refusal.value.result.frame.kind == "screenshot"
+    assert len(world.pressed) == 1
+    world.desktop.click()
+    assert len(world.pressed) == 2
+
+
+def test_a_late_effect_comes_with_the_next_result_once():
+    world, _ = click(effect(delay=0.9), clock)
+    world.think(3)
+    assert "(501,61)" in world.desktop.screenshot().text
+    assert not world.desktop.screenshot().late_effect
+
+
+def test_deliberate_repeats_go_through_without_merging():
+    world = Simulated(labelled(lambda world: str(len(world.pressed))))
+    shot = world.desktop.screenshot()
+    assert [world.desktop.click(*BUTTON.centre, shot).verdict for _ in range(3)] == ["changed"] * 3
+    assert min(b - a for a, b in zip(world.pressed, world.pressed[1:], strict=False)) > 0.5
+
+
+def later(world):
+    return world.now > 101
+
+
+@pytest.mark.parametrize(
+    "painters",
+    [
+        [labelled(lambda world: "Drop" if later(world) else "Save")],
+        [labelled(lambda world: "No. 7" if later(world) else "No. 1")],
+        [labelled(box=lambda world: BUTTON.shift(0, 30 * later(world)))],
+        [
+            labelled(),
+            lambda world, canvas: later(world) and fill(canvas, (200, 120, 300, 200), 240),
+        ],
+    ],
+)
+def test_a_stale_target_is_not_pressed(painters):
+    with pytest.raises(Refused, match="Nothing was pressed") as refusal:
+        click(*painters)
+    assert refusal.value.result.frame.kind == "screenshot"
+
+
+@pytest.mark.parametrize(
+    "painters",
+    [
+        [labelled(shade=lambda world: (225, 0) if later(world) else (240, 170))],
+        [labelled(shade=lambda world: (60, 255) if BUTTON.holds(world.pointer) else (225, 0))],
+        [lambda world, canvas: later(world) and fill(canvas, BUTTON.grow(2), 30), labelled()],
+        [labelled(), lambda world, canvas: write(canvas, str(later(world)), 360, 199)],
+    ],
+)
+def test_restyling_and_changes_elsewhere_do_not_refuse(painters):
+    assert len(click(*painters)[0].pressed) == 1
+
+
+def test_a_near_miss_names_the_control_in_the_returned_frame():
+    _, result = click(labelled(), at=(BUTTON.x - 9, 195))
+    near = result.nearby[0]
+    assert (near.distance, near.direction) == (9, "right")
+    assert BUTTON.holds(result.frame.to_screen(near.x, near.y))
+
+
+def test_a_far_miss_points_back_to_the_whole_screen():
+    assert "whole screen" in click(labelled(), at=(60, 60))[1].text
+
+
+def test_waiting_for_a_change_and_for_stillness():
+    world = Simulated(clock, lambda world, canvas: 103 < world.now < 105 and spinner(world, canvas))
+    world.desktop.screenshot()
+    world.think(2.2)
+    assert world.desktop.wait(30, "change").verdict == "changed"
+    assert 103 < world.now < 104.5
+    assert world.desktop.wait(30, "still").facts["still"]
+    assert 105.4 < world.now < 105.7

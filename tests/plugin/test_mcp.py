@@ -1,0 +1,131 @@
+import asyncio
+import json
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from tests.rig.desk import Desk, eventually
+from tests.rig.mcp import RawServer, client, last_image, words
+from tests.rig.sight import find
+from tests.x11.test_aim import dot
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_a_client_clicks_one_pixel_from_the_images_alone(desk, browser, mode):
+    browser.show(dot(1403, 287))
+
+    async def session():
+        async with client(desk.env, mode=mode) as server:
+            assert "zoom" in server.instructions
+            shot = await server.call_tool("computer_screenshot", {})
+            x, y = find(last_image(shot))
+            region = {"x": x - 30, "y": y - 20, "width": 60, "height": 40}
+            zoom = await server.call_tool("computer_zoom", region)
+            frame = zoom.meta["trueaim"]["frame"]
+            assert f"Frame {frame}: zoom" in words(zoom)
+            x, y = find(last_image(zoom))
+            return await server.call_tool("computer_mouse_click", {"x": x, "y": y, "frame": frame})
+
+    result = asyncio.run(session())
+    assert browser.presses() == [(1403, 287)]
+    assert result.meta["trueaim"]["verdict"] == "changed"
+    assert [block.type for block in result.content] == ["text", "image"]
+    assert result.structured_content is None
+
+
+@pytest.mark.parametrize("revision", ["2024-11-05", "2025-03-26", "2025-11-25"])
+def test_the_tool_list_on_older_revisions(revision):
+    with RawServer({}, revision=revision) as server:
+        server.send("tools/list", 1)
+        tools = server.read()["result"]["tools"]
+    assert server.greeting["protocolVersion"] == revision
+    assert len(json.dumps(tools)) < 12_000
+    looking = {tool["name"] for tool in tools if tool["annotations"]["readOnlyHint"]}
+    assert {"computer_screenshot", "computer_zoom", "computer_wait"} <= looking
+    assert not any("mouse" in name or "keyboard" in name for name in looking)
+
+
+def test_with_no_display_the_tools_say_so():
+    with RawServer({}) as server:
+        result = server.call("screenshot")
+    assert result["isError"]
+    assert "DISPLAY is not set" in result["content"][0]["text"]
+
+
+def test_a_librarys_warning_stays_off_stdout(desk, tmp_path):
+    (tmp_path / "empty").touch()
+    with RawServer(desk.env | {"XAUTHORITY": str(tmp_path / "empty")}) as server:
+        assert not server.call("screenshot")["isError"]
+        server.process.stdin.close()
+        assert server.process.stdout.read() == b""
+
+
+def test_overlapping_calls_run_in_order(desk, browser):
+    browser.show("<input id=field autofocus size=90>")
+    pieces = [f"{n}-piece " for n in range(8)]
+    with RawServer(desk.env) as server:
+        for number, piece in enumerate(pieces):
+            server.start(number + 1, "keyboard_type", text=piece, show="none")
+        assert not any(server.read()["result"]["isError"] for _ in pieces)
+    assert browser.js("field.value") == "".join(pieces)
+
+
+@pytest.mark.parametrize(
+    "interrupt",
+    [
+        lambda server: server.send("notifications/cancelled", requestId=9),
+        lambda server: server.process.stdin.close(),
+        lambda server: server.process.send_signal(signal.SIGTERM),
+    ],
+    ids=["cancelled", "closed stdin", "SIGTERM"],
+)
+def test_nothing_stays_down(desk, browser, interrupt):
+    browser.show("")
+    with RawServer(desk.env) as server:
+        server.call("screenshot")
+        server.call("mouse_button", state="down", x=300, y=300)
+        server.start(9, "keyboard_press", keys="ctrl+shift", hold_seconds=300)
+        eventually(lambda: len(desk.held()) == 3)
+        interrupt(server)
+        eventually(lambda: not desk.held(), 5)
+
+
+def test_it_follows_a_resize_and_a_restart():
+    def look():
+        return server.call("screenshot")["_meta"]["trueaim"]["frames"][0]
+
+    def click(frame):
+        return server.call("mouse_click", x=9, y=9, frame=frame["id"])["content"][0]["text"]
+
+    with Desk(1600, 900, manager=False) as desk, RawServer(desk.env) as server:
+        before = look()
+        desk.resize(1024, 768)
+        assert "before the monitors changed" in click(before)
+        assert (before := look())["region"] == [0, 0, 1024, 768]
+        desk.close()
+        assert server.call("screenshot")["isError"]
+        with Desk(1920, 1200, manager=False, name=desk.name):
+            assert (after := look())["region"] == [0, 0, 1920, 1200]
+            assert "before the monitors changed" in click(before)
+            assert click(after).startswith("unchanged")
+
+
+def test_help_loads_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "trueaim", "--help"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    loaded = {line.split("|")[-1].strip() for line in imports.splitlines()}
+    assert "trueaim.cli" in loaded
+    assert not {"cv2", "numpy", "mcp"} & loaded
+
+
+def test_doctor(desk):
+    def doctor(env):
+        command = [sys.executable, "-m", "trueaim", "doctor"]
+        return subprocess.run(command, env=env, capture_output=True, text=True)
+
+    working, blind = doctor(desk.env), doctor({})
+    assert (working.returncode, blind.returncode) == (0, 1)
+    assert "1920x1080" in working.stdout
+    assert "Set DISPLAY" in blind.stdout
