@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from trueaim.capture import Capture
 from trueaim.input import Input
 from trueaim.system import System
+from trueaim.system.tree import Tree
 
 
 @dataclass(frozen=True)
@@ -17,3 +18,5 @@ class Backend:
     input: Input
     system: System
     close: Callable[[], None]
+    open_tree: Callable[[], Tree] | None = None
+    """Opens this desktop's accessibility tree, on the one thread that will use it."""

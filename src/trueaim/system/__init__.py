@@ -1,8 +1,9 @@
 """Windows, focus and the rest of the desktop. A platform overrides what it can do."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from trueaim.aim.geometry import Rect
+from trueaim.aim.geometry import Point, Rect
 from trueaim.errors import Unsupported
 
 
@@ -22,6 +23,14 @@ class System:
     def windows(self) -> list[Window]:
         """Application windows, topmost first."""
         raise Unsupported("This desktop does not list its windows. Use a screenshot.")
+
+    def layers(self) -> list[Window]:
+        """All that shows, topmost first, menus included. Any thread may call this and `at`."""
+        return [window for window in self.windows() if not window.minimised]
+
+    def at(self, point: Point) -> Window | None:
+        """The window or menu that a press here would reach."""
+        return next((window for window in self.layers() if window.area.holds(point)), None)
 
     def focused(self) -> str | None:
         """The id of the window that would receive keys."""
@@ -57,6 +66,10 @@ class System:
     def last_touch(self) -> float | None:
         """When a person last used a real mouse or keyboard, by `time.monotonic`."""
         return None
+
+    def on_hotkey(self, halt: Callable[[], object]) -> bool:
+        """Has `halt` called when a person presses `halt.HOTKEY`. False if that cannot be heard."""
+        return False
 
 
 def uncovered(area: Rect, covers: list[Rect]) -> list[Rect]:

@@ -8,15 +8,21 @@ import psutil
 from trueaim.system import Window
 
 
+def inherited(name: str) -> str | None:
+    """A variable of ours or of our nearest ancestor that has it: MCP clients pass on only a few."""
+    if name in os.environ:
+        return os.environ[name]
+    for process in psutil.Process().parents():
+        with suppress(psutil.Error):
+            if value := process.environ().get(name):
+                return value
+    return None
+
+
 class Host:
     def __init__(self) -> None:
-        ancestors = psutil.Process().parents()
-        self._pids = [process.pid for process in ancestors]
-        # Terminals name their window in WINDOWID, which MCP clients leave out of our environment.
-        self._named = os.environ.get("WINDOWID")
-        for process in ancestors:
-            with suppress(psutil.Error):
-                self._named = self._named or process.environ().get("WINDOWID")
+        self._pids = [process.pid for process in psutil.Process().parents()]
+        self._named = inherited("WINDOWID")  # Terminals name their window there.
 
     def among(self, windows: list[Window]) -> set[str]:
         """The windows of our nearest ancestor that has any. Further up is the desktop itself."""

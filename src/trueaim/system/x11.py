@@ -1,30 +1,61 @@
 """X11: windows and focus, through the window manager's EWMH properties where there is one."""
 
-from contextlib import suppress
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
 from Xlib import X, error
 
-from trueaim.aim.geometry import Rect
+from trueaim.aim.geometry import Point, Rect
 from trueaim.display.x11 import Connection
-from trueaim.system import System, Window, uncovered
+from trueaim.errors import Unavailable
+from trueaim.system import System, Window, uncovered, x11_clipboard
+from trueaim.system.tree import Tree
+from trueaim.system.x11_lock import covered_by_locker
+from trueaim.system.x11_logind import LoginSession
+from trueaim.system.x11_presence import Presence
 
 _GONE = (error.BadWindow, error.BadDrawable)
 _TO_MANAGER = X.SubstructureRedirectMask | X.SubstructureNotifyMask
 _FROM_PAGER = 2
+_PLACE = X.StaticGravity | 0xF << 8 | _FROM_PAGER << 12
+"""All four of x, y, width and height are given, and are the window's own, without its frame."""
 
 
 class X11System(System):
     def __init__(self, link: Connection) -> None:
         self._link = link
+        self._presence, self._login = Presence(link.name), LoginSession(link.name)
+        self._offer: x11_clipboard.Offer | None = None
+        self._second: Connection | None = None
+        self._second_lock, self._closed = threading.Lock(), False
 
     def windows(self) -> list[Window]:
         found = []
         with self._link.alive():
             for window in reversed(self._clients()):
                 with suppress(*_GONE):
-                    found.append(self._describe(window))
+                    found.append(_describe(self._link, window))
         return found
+
+    def layers(self) -> list[Window]:
+        found = []
+        with self._any_thread() as link:
+            for top in reversed(link.root.query_tree().children):
+                with suppress(*_GONE):
+                    if _viewable(top):
+                        window = _describe(link, _client(link, top) or top)
+                        found.append(replace(window, area=_area(link, top)))
+        return found
+
+    def at(self, point: Point) -> Window | None:
+        with self._any_thread() as link, suppress(*_GONE):
+            if top := link.root.translate_coords(link.root, *point).child:
+                return _describe(link, _client(link, top) or top)
+        return None
 
     def focused(self) -> str | None:
         with self._link.alive():
@@ -35,10 +66,22 @@ class X11System(System):
         link, target = self._link, self._link.window(int(window))
         with link.alive():
             if self._managed():
-                link.send(link.root, target, "_NET_ACTIVE_WINDOW", _FROM_PAGER, mask=_TO_MANAGER)
+                self._request(target, "_NET_ACTIVE_WINDOW", _FROM_PAGER)
             else:
                 target.configure(stack_mode=X.Above)
                 target.set_input_focus(X.RevertToPointerRoot, X.CurrentTime)
+                link.x.sync()
+
+    def place(self, window: str, area: Rect) -> None:
+        link, target = self._link, self._link.window(int(window))
+        with link.alive():
+            if self._managed():
+                for state in ("FULLSCREEN", "MAXIMIZED_VERT", "MAXIMIZED_HORZ"):
+                    atom = link.x.get_atom(f"_NET_WM_STATE_{state}")
+                    self._request(target, "_NET_WM_STATE", 0, atom, 0, _FROM_PAGER)
+                self._request(target, "_NET_MOVERESIZE_WINDOW", _PLACE, *(n % 2**32 for n in area))
+            else:
+                target.configure(**area._asdict())
                 link.x.sync()
 
     def exposed(self, window: str) -> list[Rect]:
@@ -55,9 +98,58 @@ class X11System(System):
             for other in stack[stack.index(top) + 1 :]:
                 with suppress(*_GONE):
                     if _viewable(other):
-                        above.append(self._area(other))
-            return uncovered(self._area(top), above)
+                        above.append(_area(link, other))
+            return uncovered(_area(link, top), above)
         return []
+
+    def clipboard(self) -> str:
+        return x11_clipboard.read(self._link.name)
+
+    def set_clipboard(self, text: str) -> None:
+        self._offer = x11_clipboard.Offer(self._link.name, text)
+
+    def locked(self) -> bool:
+        with self._link.alive():
+            return covered_by_locker(self._link) or self._login.locked()
+
+    def last_touch(self) -> float | None:
+        return self._presence.last_touch()
+
+    def on_hotkey(self, halt: Callable[[], object]) -> bool:
+        self._presence.on_hotkey = halt
+        return True
+
+    def open_tree(self) -> Tree:
+        from trueaim.system.atspi import AtspiTree
+        from trueaim.system.atspi_bus import session_address
+
+        def address() -> str | None:
+            """The display names its own bus. Our session's bus serves only our own display."""
+            with self._any_thread() as link:
+                named = bytes(link.read(link.root, "AT_SPI_BUS")).decode(errors="replace")
+            return named or (session_address() if link.name == os.environ.get("DISPLAY") else None)
+
+        return AtspiTree(address)
+
+    def close(self) -> None:
+        with self._second_lock:
+            self._closed = True
+            for part in (self._presence, self._login, self._offer, self._second):
+                if part:
+                    part.close()
+
+    @contextmanager
+    def _any_thread(self) -> Iterator[Connection]:
+        with self._second_lock:
+            if self._closed:
+                raise Unavailable("This desktop has been closed.")
+            self._second = self._second or Connection(self._link.name)
+            with self._second.alive():
+                self._second.events()  # Keymap notices would pile up.
+                yield self._second
+
+    def _request(self, about: Any, name: str, *data: int) -> None:
+        self._link.send(self._link.root, about, name, *data, mask=_TO_MANAGER)
 
     def _managed(self) -> bool:
         return bool(self._link.read(self._link.root, "_NET_SUPPORTING_WM_CHECK"))
@@ -73,22 +165,34 @@ class X11System(System):
                     shown.append(window)
         return shown
 
-    def _describe(self, window: Any) -> Window:
-        read = self._link.read
-        title = bytes(read(window, "_NET_WM_NAME") or read(window, "WM_NAME"))
-        app = bytes(read(window, "WM_CLASS")).rstrip(b"\0").split(b"\0")[-1]
-        return Window(
-            id=str(window.id),
-            title=title.decode(errors="replace"),
-            app=app.decode(errors="replace"),
-            pid=self._link.pid(window),
-            area=self._area(window),
-            minimised=not _viewable(window),
-        )
 
-    def _area(self, window: Any) -> Rect:
-        size, origin = window.get_geometry(), self._link.root.translate_coords(window, 0, 0)
-        return Rect(origin.x, origin.y, size.width, size.height)
+def _client(link: Connection, top: Any) -> Any:
+    """The application's window in a window manager's frame. A menu has no frame, and gives None."""
+    clients = set(link.read(link.root, "_NET_CLIENT_LIST"))
+    level = [top]
+    while clients and level:
+        if found := [window for window in level if window.id in clients]:
+            return found[0]
+        level = [child for window in level for child in window.query_tree().children]
+    return None
+
+
+def _describe(link: Connection, window: Any) -> Window:
+    title = bytes(link.read(window, "_NET_WM_NAME") or link.read(window, "WM_NAME"))
+    app = bytes(link.read(window, "WM_CLASS")).rstrip(b"\0").split(b"\0")[-1]
+    return Window(
+        id=str(window.id),
+        title=title.decode(errors="replace"),
+        app=app.decode(errors="replace"),
+        pid=link.pid(window),
+        area=_area(link, window),
+        minimised=not _viewable(window),
+    )
+
+
+def _area(link: Connection, window: Any) -> Rect:
+    size, origin = window.get_geometry(), link.root.translate_coords(window, 0, 0)
+    return Rect(origin.x, origin.y, size.width, size.height)
 
 
 def _viewable(window: Any) -> bool:

@@ -1,0 +1,39 @@
+"""The halt: one file per user. While it exists, none of that user's processes sends input."""
+
+import json
+from pathlib import Path
+
+import platformdirs
+
+from trueaim.system.host import inherited
+
+HOTKEY = "ctrl+alt+shift+escape"
+
+
+class Halt:
+    def __init__(self) -> None:
+        home = Path(inherited("XDG_STATE_HOME") or "")
+        folder = home / "trueaim" if home.is_absolute() else platformdirs.user_state_path("trueaim")
+        self.path = folder / "halt"
+        self._unsaved = False
+
+    def is_set(self) -> bool:
+        """The file's contents do not matter, so a damaged one halts too."""
+        try:
+            self.path.lstat()
+        except OSError:
+            return self._unsaved
+        return True
+
+    def set(self, cause: str) -> bool:
+        """False if it could not be written, when it holds for this object alone."""
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self.path.write_text(json.dumps({"version": 1, "cause": cause}), encoding="utf-8")
+        except OSError:
+            self._unsaved = True
+            return False
+        return True
+
+    def lift(self) -> None:
+        self.path.unlink(missing_ok=True)

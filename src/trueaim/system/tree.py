@@ -1,0 +1,86 @@
+"""The controls that applications describe through the platform's accessibility interface."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any
+
+from trueaim.aim.geometry import Point, Rect
+from trueaim.errors import Refused, Unsupported
+from trueaim.system import Window
+
+PASSWORD = "password field"
+MOST_ELEMENTS = 2000
+NO_TREE = (
+    "This application describes no controls. Use the pixels; `trueaim doctor` says how to turn "
+    "accessibility on."
+)
+
+
+@dataclass(frozen=True)
+class Element:
+    handle: Any
+    """The tree's own means of finding it again."""
+    role: str
+    name: str
+    area: Rect
+    states: tuple[str, ...] = ()
+    """Among: disabled, checked, unchecked, mixed, selected, expanded, collapsed, focused,
+    editable, read-only and multi-line."""
+    value: str | None = None
+    """Never read from a password field."""
+    caret: int | None = None
+
+
+class Tree(ABC):
+    """Calls may block, so the loop makes them all on one thread that it need not wait for.
+
+    Raises `Unsupported` where there is no tree, and `not_responding()` for a frozen application.
+    """
+
+    @abstractmethod
+    def elements(self, window: Window, within: Rect) -> list[Element]:
+        """The controls that show in that part of the window, in reading order."""
+
+    @abstractmethod
+    def refresh(self, window: Window, element: Element) -> Element | None:
+        """The control as it is now, or None if it has gone."""
+
+    @abstractmethod
+    def press(self, element: Element) -> None: ...
+
+    @abstractmethod
+    def set_value(self, element: Element, value: str) -> bool:
+        """False if the application takes text only from the keyboard."""
+
+    @abstractmethod
+    def focus(self, element: Element) -> None: ...
+
+    def at(self, window: Window, point: Point) -> Element | None:
+        found = self.elements(window, Rect(*point, 1, 1))
+        return min(found, key=lambda element: element.area.area, default=None)
+
+    def focused(self, window: Window) -> Element | None:
+        return next((e for e in self.elements(window, window.area) if "focused" in e.states), None)
+
+    def prepare(self) -> None:  # noqa: B027
+        """Does ahead of time what would slow the first question."""
+
+    def close(self) -> None:  # noqa: B027
+        pass
+
+
+def no_tree() -> Refused:
+    return Unsupported(NO_TREE)
+
+
+def not_responding() -> Refused:
+    return Refused("not_responding", "The application is not responding. Wait, or use the pixels.")
+
+
+def number(value: str) -> float:
+    try:
+        if abs(parsed := float(value)) < float("inf"):
+            return parsed
+    except ValueError:
+        pass
+    raise Refused("bad_input", "value: this control takes a number.")

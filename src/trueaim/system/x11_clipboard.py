@@ -1,0 +1,101 @@
+"""X11: the clipboard. Its text lives in the program that copied it, which hands it out on request."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from typing import Any
+
+from Xlib import X, Xatom
+from Xlib.protocol import event
+
+from trueaim.display.x11 import Connection
+from trueaim.errors import Refused, Unavailable
+
+PATIENCE_SECS = 2.0
+MOST_BYTES = 8_000_000
+_ENCODINGS = {
+    "UTF8_STRING": "utf-8",
+    "text/plain;charset=utf-8": "utf-8",
+    "STRING": "latin-1",
+}
+
+
+def read(display: str) -> str:
+    with closing(Connection(display)) as link, link.alive():
+        window, deadline = _window(link), time.monotonic() + PATIENCE_SECS
+        clipboard = link.x.get_atom("CLIPBOARD")
+
+        def expect(wanted: Callable[[Any], bool]) -> Any:
+            while time.monotonic() < deadline:
+                if not link.x.pending_events():
+                    link.wait(0.02)
+                elif wanted(notice := link.x.next_event()):
+                    return notice
+            raise Refused("not_responding", "The program that holds the clipboard is not answering.")
+
+        def take() -> Any:
+            return window.get_property(clipboard, X.AnyPropertyType, 0, MOST_BYTES // 4 + 1, True)
+
+        for target, encoding in _ENCODINGS.items():
+            window.convert_selection(clipboard, link.x.get_atom(target), clipboard, X.CurrentTime)
+            if not expect(lambda e: e.type == X.SelectionNotify).property or not (part := take()):
+                continue
+            in_parts = part.property_type == link.x.get_atom("INCR")
+            data = b"" if in_parts else bytes(part.value)
+            while in_parts and len(data) <= MOST_BYTES:
+                expect(lambda e: e.type == X.PropertyNotify and e.state == X.PropertyNewValue)
+                part = take()
+                data, in_parts = data + bytes(part.value), bool(part.value)
+            if len(data) > MOST_BYTES:
+                raise Refused("too_large", "The clipboard holds over 8 MB, too much to read.")
+            # Some owners answer every request with the one thing that they have, such as an image.
+            if link.x.get_atom_name(part.property_type) in _ENCODINGS:
+                return data.decode(encoding, errors="replace")
+    return ""
+
+
+class Offer:
+    """Holds the clipboard until someone else copies, or it is closed."""
+
+    def __init__(self, display: str, text: str) -> None:
+        self._link = link = Connection(display)
+        self._open = True
+        with link.alive():
+            self._forms = {
+                link.x.get_atom(target): text.encode(encoding)
+                for target, encoding in _ENCODINGS.items()
+                if encoding == "utf-8" or text.isascii()
+            }
+            _window(link).set_selection_owner(link.x.get_atom("CLIPBOARD"), X.CurrentTime)
+            link.x.sync()
+        threading.Thread(target=self._serve, name="trueaim-clipboard", daemon=True).start()
+
+    def close(self) -> None:
+        self._open = False
+
+    def _serve(self) -> None:
+        with closing(self._link) as link, suppress(Unavailable), link.alive():
+            while self._open:
+                if not link.x.pending_events():
+                    link.wait(0.2)
+                elif (notice := link.x.next_event()).type == X.SelectionClear:
+                    return
+                elif notice.type == X.SelectionRequest:
+                    self._answer(notice)
+
+    def _answer(self, request: Any) -> None:
+        to, target, slot = request.requestor, request.target, request.property or request.target
+        if target == self._link.x.get_atom("TARGETS"):
+            to.change_property(slot, Xatom.ATOM, 32, [target, *self._forms])
+        elif target in self._forms:
+            to.change_property(slot, target, 8, self._forms[target])
+        else:
+            slot = X.NONE
+        asked = {name: getattr(request, name) for name in ("time", "requestor", "selection")}
+        to.send_event(event.SelectionNotify(**asked, target=target, property=slot))
+        self._link.x.flush()
+
+
+def _window(link: Connection) -> Any:
+    return link.root.create_window(0, 0, 1, 1, 0, 0, X.InputOnly, event_mask=X.PropertyChangeMask)

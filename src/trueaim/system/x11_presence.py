@@ -1,0 +1,95 @@
+"""X11: hears a person. XInput 2 names each event's device, and ours all come from XTEST's."""
+
+import struct
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from typing import Any
+
+from Xlib import XK
+from Xlib.ext import ge, xinput
+
+from trueaim.display.x11 import Connection, pack
+from trueaim.errors import Unavailable
+
+_QUERY_VERSION = 47
+_PRESSES = {xinput.RawKeyPress: "key", xinput.RawButtonPress: "button"}
+_RELEASES = {xinput.RawKeyRelease: "key", xinput.RawButtonRelease: "button"}
+_RAW = sum(1 << kind for kind in (*_PRESSES, *_RELEASES, xinput.RawMotion))
+_HOTKEY = ("Control_L Control_R", "Alt_L Alt_R", "Shift_L Shift_R", "Escape")
+
+
+class Presence:
+    def __init__(self, display: str) -> None:
+        self._link = link = Connection(display)
+        self._touched: float | None = None
+        self._down: set[tuple[str, int]] = set()
+        self._closed = False
+        self.on_hotkey: Callable[[], object] = lambda: None
+        with link.alive():
+            # Before 2.1, which python-xlib does not ask for, a grab would hide events from us.
+            link.ask(xinput.extname, _QUERY_VERSION, pack("HH", 2, 1))
+            masks = [
+                (xinput.AllMasterDevices, _RAW),
+                (xinput.AllDevices, xinput.HierarchyChangedMask),
+            ]
+            link.root.xinput_select_events(masks)
+            self._recall(self._read_devices())
+        threading.Thread(target=self._listen, name="trueaim-presence", daemon=True).start()
+
+    def last_touch(self) -> float | None:
+        return time.monotonic() if self._down else self._touched
+
+    def close(self) -> None:
+        self._closed = True
+
+    def _read_devices(self) -> list[Any]:
+        devices: list[Any] = self._link.x.xinput_query_device(xinput.AllDevices).devices
+        masters = (xinput.MasterPointer, xinput.MasterKeyboard)
+        self._real = {d.deviceid for d in devices if d.use not in masters and "XTEST" not in d.name}
+        return [device for device in devices if device.use in masters]
+
+    def _recall(self, masters: list[Any]) -> None:
+        """A person may have been busy just before we came. A master names its last source."""
+        sources = {getattr(part, "sourceid", None) for m in masters for part in m.classes}
+        if sources & self._real and self._link.x.has_extension("MIT-SCREEN-SAVER"):
+            self._touched = time.monotonic() - self._link.root.screensaver_query_info().idle / 1000
+
+    def _listen(self) -> None:
+        with closing(self._link) as link, suppress(Unavailable), link.alive():
+            while not self._closed:
+                while events := link.events():
+                    for event in events:
+                        self._take(event)
+                link.wait(0.5)
+        self._down.clear()
+
+    def _take(self, event: Any) -> None:
+        if event.type != ge.GenericEventCode:
+            return
+        if event.evtype == xinput.HierarchyChanged:
+            self._read_devices()
+            self._down.clear()
+            return
+        detail, source = struct.unpack_from("=6xIH", event.data)
+        if source not in self._real:
+            return
+        if event.evtype in _RELEASES:
+            # The end of a press from before our time is, as a rule, the Enter that launched us.
+            if (held := (_RELEASES[event.evtype], detail)) in self._down:
+                self._touched = time.monotonic()
+                self._down.remove(held)
+            return
+        self._touched = time.monotonic()
+        if event.evtype in _PRESSES:
+            self._down.add((_PRESSES[event.evtype], detail))
+            if self._hotkey_is_down():
+                self.on_hotkey()
+
+    def _hotkey_is_down(self) -> bool:
+        codes = [code for kind, code in self._down if kind == "key"]
+        if len(codes) < len(_HOTKEY):
+            return False
+        held = {self._link.x.get_keyboard_mapping(code, 1)[0][0] for code in codes}
+        return all(held & set(map(XK.string_to_keysym, either.split())) for either in _HOTKEY)
