@@ -1,0 +1,189 @@
+"""Which steps missed, and the likeliest reason for each, in plain words."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from trueaim.aim.frames import Frame, Grid
+from trueaim.aim.geometry import Point, Rect, direction
+from trueaim.trace.reader import Entry
+
+SMALL = 12
+"""A control narrower than this many pixels of a frame is hard for a model to point at."""
+NEAR = 60
+SLIP = 12
+"""Within this many pixels of a frame, a miss is plain imprecision, whatever else would fit."""
+LOOK_AHEAD = 4
+_SIDES = {"left": "left of", "right": "right of", "up": "above", "down": "below"}
+_GRIDS: dict[Grid, str] = {
+    "pixels": "pixels of the frame",
+    "1000": "thousandths of the frame",
+    "28": "pixels after a resize to multiples of 28",
+    "32": "pixels after a resize to multiples of 32",
+}
+
+
+@dataclass(frozen=True)
+class Cause:
+    title: str
+    text: str
+    meant: Rect | None = None
+    """What the press was, or may have been, meant for."""
+
+
+def cause(entry: Entry, later: Sequence[Entry]) -> Cause | None:
+    """None unless the step missed. `later` holds the steps that followed it."""
+    record, truth = entry.record, entry.truth
+    if truth and truth.hit:
+        return None
+    if record.refusal and (refused := _refused(entry)):
+        return refused
+    if truth:
+        return _against_truth(entry, truth.target)
+    if record.presses and record.verdict == "unchanged" and record.action != "button":
+        return _late(entry, later) or _unanswered(entry, later)
+    return None
+
+
+def _refused(entry: Entry) -> Cause | None:
+    record = entry.record
+    if record.refusal == "outside_frame":
+        return _outside(entry)
+    if record.refusal == "stale":
+        age = f"{entry.source_age:.1f} s old" if entry.source else "out of date"
+        text = f"The frame was {age}, and the target had since moved or changed."
+        return Cause("Stale frame", f"{text} Nothing was pressed; look again, then aim.")
+    if record.refusal in ("bad_frame", "no_frame"):
+        text = "The call aimed from a frame that was unknown or had expired; take a screenshot."
+        return Cause("No such frame", text)
+    if record.refusal == "pointer_moved":
+        text = "The pointer was not where it had been sent: something else moves or confines it."
+        return Cause("Pointer moved", text)
+    return None
+
+
+def _outside(entry: Entry) -> Cause:
+    points = filter(None, map(entry.point, ("", "start_", "end_")))
+    frame = entry.frame(entry.source) if entry.source else None
+    point = next((point for point in points if frame and not frame.holds(*point)), None)
+    if frame is None or point is None:
+        return Cause("Outside the frame", "A point lay outside the frame that it was aimed from.")
+    (x, y), (across, down) = point, frame.span
+    outside = f"({x:g}, {y:g}) is outside frame {frame.id}, which is {across}×{down}"
+    for title, reading, _ in _readings(entry, x, y):
+        return Cause(title, f"{outside}, but it fits {reading}.")
+    return Cause("Outside the frame", f"{outside}, and it fits no other frame or grid.")
+
+
+def _against_truth(entry: Entry, target: Rect | None) -> Cause:
+    point = _pressed(entry)
+    if point is None:
+        return Cause("No press", "The attempt ended with nothing pressed.", target)
+    if target is None:
+        return Cause("Wrong press", "The application counted this press as a miss.")
+    if target.holds(point):
+        text = "The press was on the target, yet did not count: it may be covered or disabled."
+        return Cause("No response", text, target)
+    frame = entry.frame(entry.source) if entry.source else None
+    slipped = frame and target.distance(point) * frame.scale <= SLIP
+    if not slipped and (misread := _misread(entry, target, "the target")):
+        return misread
+    if slipped or target.distance(point) <= NEAR:
+        return _near_miss(entry, point, target, "target")
+    text = f"{_offset(point, target)} the target, "
+    if frame and not frame.region.overlaps(target):
+        text += "which this frame did not show; look at the whole screen again."
+        return Cause("Target out of view", text, target)
+    return Cause("Wrong target", text + "too far for a slip: the model chose another.", target)
+
+
+def _late(entry: Entry, later: Sequence[Entry]) -> Cause | None:
+    for record in (step.record for step in later):
+        if record.late_effect:
+            delay = record.seconds - entry.record.seconds
+            return Cause(
+                "Late effect",
+                f"Nothing changed in time, but the screen had changed by step {record.step}, "
+                f"{delay:.1f} s later. The press probably worked; wait instead of repeating it.",
+            )
+        if record.verdict:
+            break
+    return None
+
+
+def _unanswered(entry: Entry, later: Sequence[Entry]) -> Cause:
+    record, point = entry.record, _pressed(entry)
+    if record.action == "drag":
+        return Cause("Nothing moved", "The drag probably began beside the thing to be moved.")
+    if "The pointer is on a" in str(record.text):
+        text = "The press was on a control that did not react: disabled, already set or slow."
+        return Cause("No response", text)
+    # With no ground truth, the next press that worked is the best sign of what was meant.
+    worked = (_pressed(step) for step in later if step.record.verdict == "changed")
+    meant = next(filter(None, worked), None)
+    nearby = [near for near in record.nearby if meant and near.area.holds(meant)]
+    if point and meant and not nearby and meant.around(NEAR, NEAR).distance(point) > NEAR:
+        place = "the spot where the next press worked"
+        if misread := _misread(entry, meant.around(2 * SLIP, 2 * SLIP), place):
+            return misread
+    if point and (near := next(iter(nearby + record.nearby), None)):
+        noun = "line of text" if near.label == "text" else "control"
+        return _near_miss(entry, point, near.area, noun)
+    text = "Nothing like a control was near the press."
+    if entry.source and entry.source.kind == "close-up" and "frame" not in record.arguments:
+        text += " The call named no frame, so its point was read on the last close-up; name one."
+    return Cause("Nothing there", text)
+
+
+def _near_miss(entry: Entry, point: Point, box: Rect, noun: str) -> Cause:
+    upright = direction(box.nearest(point), point) in ("up", "down")
+    size, extent = (box.height, "high") if upright else (box.width, "wide")
+    text = f"{_offset(point, box)} a {size} px {noun}"
+    if entry.source and entry.aimed:
+        seen = max(1, round(size * entry.frame(entry.source).scale))
+        text += f" that was {seen} px {extent} in this frame"
+        text += "; zoom first" if seen < SMALL else "; aim at its middle"
+    return Cause("Near miss", f"{text}.", box)
+
+
+def _misread(entry: Entry, target: Rect, name: str) -> Cause | None:
+    for title, reading, point in _readings(entry, *entry.aimed) if entry.aimed else ():
+        if target.grow(2).holds(point):
+            return Cause(title, f"These coordinates land on {name} if read as {reading}.", target)
+    return None
+
+
+def _readings(entry: Entry, x: float, y: float) -> Iterator[tuple[str, str, Point]]:
+    """Other ways to understand a point, likeliest first, and where each one lands."""
+    if entry.source is None:
+        return
+    frame = entry.frame(entry.source)
+    ways: list[tuple[str, str, Frame]] = []
+    for image in entry.recent:
+        reading = f"a point of {image.kind} {image.id}; name the frame that was meant"
+        ways.append(("Wrong frame", reading, entry.frame(image)))
+    for grid, words in _GRIDS.items():
+        if grid != frame.grid:
+            reading = f"{words}; set --coordinates {grid}"
+            ways.append(("Wrong grid", reading, replace(frame, grid=grid)))
+    native = replace(frame, width=frame.region.width, height=frame.region.height, grid="pixels")
+    if frame.scale < 1:
+        ways.append(("Wrong grid", "the screen's own pixels; give the frame's instead", native))
+    for title, reading, other in ways:
+        if other.holds(x, y):
+            yield title, reading, other.to_screen(x, y)
+    if frame.holds(y, x):
+        yield "Swapped axes", "(y, x); give x first", frame.to_screen(y, x)
+
+
+def _pressed(entry: Entry) -> Point | None:
+    record = entry.record
+    if not record.presses or record.refusal:
+        return None
+    return record.aim.screen if record.aim else record.pointer
+
+
+def _offset(point: Point, box: Rect) -> str:
+    ways = direction(box.nearest(point), point).split("-")
+    return (
+        f"{round(box.distance(point))} px {' and '.join(_SIDES.get(way, 'from') for way in ways)}"
+    )

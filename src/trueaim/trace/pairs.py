@@ -1,0 +1,43 @@
+"""Chooses what to keep of the screen before and after a step."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from trueaim.aim import frames, png, scaling
+from trueaim.aim.geometry import Point, Rect, merge
+from trueaim.aim.pixels import Pixels
+from trueaim.loop.trial import Proof
+
+DETAIL = (480, 300)
+
+
+@dataclass(frozen=True)
+class RawPair:
+    scope: Literal["detail", "display"]
+    region: Rect
+    before: Pixels
+    after: Pixels
+
+    @property
+    def nbytes(self) -> int:
+        return self.before.nbytes + self.after.nbytes
+
+    def encode(self) -> list[bytes]:
+        size = frames.screenshot_size(self.region, None)
+        return [png.encode(scaling.render(side, size)) for side in (self.before, self.after)]
+
+
+def choose(proof: Proof, point: Point | None) -> list[RawPair]:
+    """Every pixel round the point or the change; and the display, shrunk, if more changed."""
+    pairs, effects, screen = [], merge(proof.effects, 24), proof.after
+    if centre := point or (effects[0].centre if effects else None):
+        region = centre.around(*DETAIL).slide_into(screen.monitor_at(centre))
+        # Copies, so that a waiting detail does not keep two whole screens alive.
+        before, after = (side.crop(region).pixels.copy() for side in (proof.before, screen))
+        pairs.append(RawPair("detail", region, before, after))
+        effects = [box for box in effects if not region.covers(box)]
+    if effects or not pairs:
+        monitor = screen.monitor_at(effects[0].centre) if effects else next(iter(screen.planes))
+        before, after = (side.planes[monitor] for side in (proof.before, screen))
+        pairs.append(RawPair("display", monitor, before, after))
+    return pairs

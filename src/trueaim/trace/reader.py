@@ -1,0 +1,180 @@
+"""Reads the runs under a folder. A damaged line costs that line, and is named in a warning."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from trueaim.aim.frames import Frame
+from trueaim.errors import Refused
+from trueaim.trace.records import LOG_NAME, VERSION, Full, Header, Image, Pair, StepRecord, Truth
+
+LONGEST_LINE = 1_000_000
+MOST_STEPS = 50_000
+MOST_NAMED = 5
+RECENT_FRAMES = 8
+_KINDS: dict[str, type[StepRecord | Pair | Truth | Full]] = {
+    "step": StepRecord,
+    "pair": Pair,
+    "truth": Truth,
+    "full": Full,
+}
+
+
+@dataclass
+class Entry:
+    """A step, with what the rest of its run says of it."""
+
+    record: StepRecord
+    source: Image | None = None
+    """The frame that the model aimed from, or had last been shown."""
+    source_age: float = 0
+    recent: list[Image] = field(default_factory=list)
+    """The other frames that it had lately been shown, newest first."""
+    pairs: list[Pair] = field(default_factory=list)
+    truth: Truth | None = None
+
+    def frame(self, image: Image) -> Frame:
+        """`image`, counted as this step's caller counts."""
+        size = image.width, image.height
+        return Frame(image.id, "screenshot", image.region, *size, self.record.grid)
+
+    def point(self, prefix: str = "") -> tuple[float, float] | None:
+        """The coordinates that the model gave, even if they were refused."""
+        x, y = (self.record.arguments.get(prefix + axis) for axis in "xy")
+        return (x, y) if isinstance(x, int | float) and isinstance(y, int | float) else None
+
+    @property
+    def aimed(self) -> tuple[float, float] | None:
+        return self.point() or self.point("start_")
+
+
+@dataclass
+class Run:
+    folder: Path
+    header: Header
+    entries: list[Entry]
+
+
+@dataclass
+class Trace:
+    runs: list[Run] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def read_trace(directory: Path) -> Trace:
+    """Every run under `directory`, oldest first. Refuses only if none can be read."""
+    directory = directory.parent if directory.name == LOG_NAME else directory
+    if not directory.is_dir():
+        raise Refused("bad_input", f"{directory} is not a folder. Name the one given to --trace.")
+    trace, steps = Trace(), 0
+    for path in sorted(path for path in directory.rglob(LOG_NAME) if path.is_file()):
+        name = path.relative_to(directory).as_posix()
+        try:
+            run, problems = _read_run(path)
+        except (OSError, Refused) as error:
+            problems = [f"left out: {getattr(error, 'strerror', None) or error}"]
+        else:
+            trace.runs.append(run)
+            steps += len(run.entries)
+        trace.warnings += [f"{name}: {problem}." for problem in problems]
+        if steps > MOST_STEPS:
+            raise Refused(
+                "bad_input",
+                f"{directory} holds over {MOST_STEPS:,} steps, too many for one page. "
+                "Name a folder with fewer runs.",
+            )
+    if not trace.runs:
+        why = " ".join(trace.warnings[:MOST_NAMED]) or "Record one with --trace."
+        raise Refused("bad_input", f"There is no readable trace in {directory}. {why}")
+    trace.runs.sort(key=lambda run: run.header.started)
+    return trace
+
+
+def _read_run(path: Path) -> tuple[Run, list[str]]:
+    lines = _lines(path)
+    header = _header(next(lines, (0, ""))[1])
+    entries: dict[int, Entry] = {}
+    problems, damaged = [], []
+    for number, line in lines:
+        try:
+            record = _parse(line)
+        except (ValueError, RecursionError):
+            damaged.append(number)
+            continue
+        if isinstance(record, Full):
+            problems.append(f"the size limit was reached, so later {record.what} were not recorded")
+        elif isinstance(record, StepRecord):
+            if record.step in entries:
+                damaged.append(number)
+            entries.setdefault(record.step, Entry(record))
+            if len(entries) > MOST_STEPS:
+                entries.popitem()
+                problems.append(f"only the first {MOST_STEPS:,} steps are shown")
+                break
+        elif record and record.step in entries:
+            if isinstance(record, Pair):
+                entries[record.step].pairs.append(record)
+            else:
+                entries[record.step].truth = record
+    if damaged:
+        more = f" and {len(damaged) - MOST_NAMED} more" if len(damaged) > MOST_NAMED else ""
+        named = ", ".join(map(str, damaged[:MOST_NAMED]))
+        problems.append(f"left out as cut short, damaged or repeated: line {named}{more}")
+    if (missing := max(entries, default=0) - len(entries)) > 0:
+        problems.append(f"{missing} of its steps could not be written or read")
+    run = Run(path.parent, header, [entries[step] for step in sorted(entries)])
+    _link_frames(run.entries)
+    return run, problems
+
+
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        number = 1
+        while line := file.readline(LONGEST_LINE):
+            if line.strip():
+                yield number, line
+            number += line.endswith("\n")
+
+
+def _header(line: str) -> Header:
+    try:
+        header = Header.model_validate_json(line)
+    except ValidationError:
+        raise Refused("bad_input", "its first line is not a trace's header in UTF-8 JSON") from None
+    if header.version != VERSION:
+        message = f"it has format {header.version}, and this trueaim reads {VERSION}; upgrade it"
+        raise Refused("bad_input", message)
+    return header
+
+
+def _parse(line: str) -> StepRecord | Pair | Truth | Full | None:
+    """None for a kind of line that a later release added."""
+    data = json.loads(line)
+    if not isinstance(data, dict) or not isinstance(data.get("type"), str):
+        raise ValueError("not a record")
+    kind = _KINDS.get(data["type"])
+    return kind.model_validate_json(line) if kind else None
+
+
+def _link_frames(entries: list[Entry]) -> None:
+    shown: dict[str, tuple[Image, float]] = {}
+    latest: list[Image] = []
+    screenshot: Image | None = None
+    for entry in entries:
+        record = entry.record
+        current = screenshot if record.anchored or not latest else latest[0]
+        named = record.aim.frame if record.aim else record.arguments.get("frame")
+        if not isinstance(named, str):
+            named = current.id if current else None
+        if named in shown:
+            entry.source, when = shown[named]
+            entry.source_age = record.seconds - when
+        older = [screenshot] if screenshot and screenshot not in latest else []
+        entry.recent = [image for image in latest + older if image is not entry.source]
+        for image in record.frames:
+            shown[image.id] = image, record.seconds
+            latest = [image, *latest][:RECENT_FRAMES]
+            screenshot = image if image.kind in ("screenshot", "window") else screenshot

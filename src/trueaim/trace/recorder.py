@@ -1,0 +1,149 @@
+"""Records every step of one run.
+
+A step's line and its frames, which are PNG already, are written before the result is returned, so
+a kill loses no action that the model heard of. Only the pictures of before and after need
+encoding, and a thread does that.
+"""
+
+import logging
+import os
+import time
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+
+from trueaim import __version__
+from trueaim.aim.frames import Frame
+from trueaim.aim.geometry import Rect
+from trueaim.errors import Refused
+from trueaim.loop.engine import Step
+from trueaim.trace import pairs, privacy
+from trueaim.trace.folder import RunFolder
+from trueaim.trace.records import VERSION, Header, Image, Pair, StepRecord, Truth
+
+MAX_BYTES = 500_000_000
+WAITING_BYTES = {"detail": 160_000_000, "display": 140_000_000}
+"""The most pixels that may wait to be encoded: two pairs of 4K screens, and room for details."""
+
+log = logging.getLogger(__name__)
+
+
+class Recorder:
+    """An observer for the loop. Once made, it never raises: a failure is logged, once."""
+
+    def __init__(
+        self, directory: Path, *, label: str | None = None, max_bytes: int = MAX_BYTES
+    ) -> None:
+        self._directory = _prepare(Path(directory))
+        header = Header(
+            format="trueaim-trace",
+            version=VERSION,
+            trueaim=__version__,
+            started=time.time(),
+            label=label and privacy.storable(label),
+        )
+        self._folder = RunFolder(self._directory, header, max_bytes)
+        self._began = time.monotonic()
+        self._encoder = ThreadPoolExecutor(1, "trueaim-trace")
+        self._waiting: dict[Future[None], int] = {}
+        self._steps = self._subject = 0
+        self._subject_pressed = self._warned = False
+
+    def record(self, step: Step) -> None:
+        self._steps += 1
+        with self._harmless():
+            record = self._describe(step)
+            pressed = record.presses and not record.refusal
+            if pressed or not self._subject_pressed:
+                self._subject, self._subject_pressed = self._steps, pressed
+            self._folder.append(record)
+            if step.proof and not self._folder.full:
+                by_pointer = step.action and step.action.writes == "pointer"
+                for pair in pairs.choose(step.proof, step.result.pointer if by_pointer else None):
+                    self._queue(pair)
+
+    def annotate(self, *, hit: bool, target: Rect | None, note: str) -> None:
+        """Adds ground truth about the last press, or the last step if nothing has been pressed
+        since the previous annotation. `target` is in screen pixels. Works after `close` too."""
+        self._subject_pressed = False
+        with self._harmless():
+            target = target if target and Rect(*target).area else None
+            note = privacy.storable(note)
+            self._folder.append(Truth(step=self._subject, hit=hit, target=target, note=note))
+
+    def close(self) -> None:
+        self._encoder.shutdown()
+
+    def _describe(self, step: Step) -> StepRecord:
+        result, view = step.result, step.request.view
+        # Named one by one, so that a field added to results is not stored without a thought.
+        plain = ("verdict", "refusal", "aim", "pointer", "change", "scrolled", "late_effect")
+        return StepRecord.model_validate(
+            {name: getattr(result, name) for name in (*plain, "milliseconds")}
+            | {
+                "step": self._steps,
+                "seconds": round(time.monotonic() - self._began, 3),
+                "action": privacy.action_name(step),
+                "arguments": privacy.arguments(step),
+                "grid": view.coordinates,
+                "anchored": view.anchored,
+                "text": privacy.text(step),
+                "facts": privacy.facts(result.facts),
+                "frames": [self._image(frame) for frame in result.frames],
+                "nearby": [
+                    {"label": privacy.unquoted(near.label), "area": near.area}
+                    for near in result.nearby
+                ],
+            }
+        )
+
+    def _image(self, frame: Frame) -> Image:
+        image = Image.model_validate(frame)
+        image.caption = privacy.unquoted(frame.caption)
+        # A disk with no room for an image may still take the step's line.
+        with self._harmless():
+            image.file = self._folder.add_image(frame.png)
+        return image
+
+    def _queue(self, pair: pairs.RawPair) -> None:
+        """When the encoder falls behind, pictures are dropped rather than actions delayed."""
+        self._waiting = {job: size for job, size in self._waiting.items() if not job.done()}
+        if sum(self._waiting.values()) + pair.nbytes <= WAITING_BYTES[pair.scope]:
+            self._waiting[self._encoder.submit(self._store, self._steps, pair)] = pair.nbytes
+
+    def _store(self, step: int, pair: pairs.RawPair) -> None:
+        with self._harmless():
+            before, after = map(self._folder.add_image, pair.encode())
+            if before and after:
+                self._folder.append(
+                    Pair(
+                        step=step, scope=pair.scope, region=pair.region, before=before, after=after
+                    )
+                )
+
+    @contextmanager
+    def _harmless(self) -> Iterator[None]:
+        """The input has been sent by now. An exception would invite the caller to repeat it."""
+        try:
+            yield
+        except Exception as error:
+            if not self._warned:
+                self._warned = True
+                why = error.strerror if isinstance(error, OSError) else type(error).__name__
+                log.warning("trueaim: the trace in %s will have gaps: %s", self._directory, why)
+
+
+def _prepare(directory: Path) -> Path:
+    """Fails now, before any action, if nothing could be recorded."""
+    try:
+        # An MCP host starts us with no shell to expand a tilde.
+        directory = directory.expanduser().absolute()
+        directory.mkdir(0o700, parents=True, exist_ok=True)
+        if not os.access(directory, os.W_OK | os.X_OK):
+            raise PermissionError("Permission denied")
+    except (OSError, RuntimeError, ValueError) as error:
+        why = getattr(error, "strerror", None) or error
+        message = f"trace: cannot record in {directory} ({why}). Name a folder you can write to."
+        raise Refused("bad_input", message) from None
+    return directory

@@ -1,0 +1,137 @@
+"""The lines of a run's `trace.jsonl`.
+
+These models are apart from the loop's messages on purpose: those may change, and a stored trace
+may not. A new field or kind of line keeps the version, since readers pass over what they do not
+know. Any other change needs a new one.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from trueaim.aim.frames import Grid
+from trueaim.aim.geometry import Point, Rect
+
+VERSION = 1
+LOG_NAME = "trace.jsonl"
+FARTHEST = 10**6
+
+
+def _in_range(numbers: tuple[int, ...]) -> tuple[int, ...]:
+    if max(map(abs, numbers)) > FARTHEST or min(numbers[2:], default=1) < 1:
+        raise ValueError("is not a place on a screen")
+    return numbers
+
+
+Spot = Annotated[Point, AfterValidator(_in_range)]
+Area = Annotated[Rect, AfterValidator(_in_range)]
+Side = Annotated[int, Field(ge=1, le=FARTHEST)]
+Seconds = Annotated[float, Field(ge=0, le=10**11)]
+ImageName = Annotated[str, Field(pattern=r"^[0-9a-f]{24}\.png$")]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(from_attributes=True, allow_inf_nan=False)
+
+
+class Header(Record):
+    format: Literal["trueaim-trace"]
+    version: int
+    trueaim: str = ""
+    started: Seconds = 0
+    label: str | None = None
+
+
+class Withheld(Record):
+    """Stands for text that is recorded by its length only."""
+
+    length: int
+
+
+Value = bool | int | float | str | Withheld
+
+
+class Image(Record):
+    id: str
+    kind: str
+    region: Area
+    width: Side
+    height: Side
+    caption: str = ""
+    file: ImageName | None = None
+
+
+class Aim(Record):
+    frame: str
+    x: float
+    y: float
+    screen: Spot
+    measured: Spot | None = None
+
+
+class Change(Record):
+    near_share: float
+    display_share: float
+    areas: list[Area]
+    ignored: list[Area]
+
+
+class Nearby(Record):
+    label: str
+    area: Area
+
+
+class StepRecord(Record):
+    type: Literal["step"] = "step"
+    step: int
+    seconds: Seconds
+    """From the start of the run to the end of this action."""
+    action: str
+    arguments: dict[str, Value] = Field(default_factory=dict)
+    grid: Grid = "pixels"
+    anchored: bool = False
+    text: str | Withheld = ""
+    verdict: str | None = None
+    refusal: str | None = None
+    frames: list[Image] = Field(default_factory=list)
+    aim: Aim | None = None
+    pointer: Spot | None = None
+    change: Change | None = None
+    nearby: list[Nearby] = Field(default_factory=list)
+    scrolled: Spot | None = None
+    late_effect: list[Area] = Field(default_factory=list)
+    facts: dict[str, Value] = Field(default_factory=dict)
+    milliseconds: dict[str, float] = Field(default_factory=dict)
+
+    @property
+    def presses(self) -> bool:
+        """Whether the action is one that presses a mouse button, even if it was refused."""
+        return self.action in ("click", "drag", "button") and self.arguments.get("state") != "up"
+
+
+class Pair(Record):
+    """A region before and after a step, without marks."""
+
+    type: Literal["pair"] = "pair"
+    step: int
+    scope: Literal["detail", "display"]
+    region: Area
+    before: ImageName
+    after: ImageName
+
+
+class Truth(Record):
+    """What the application itself says of a step."""
+
+    type: Literal["truth"] = "truth"
+    step: int
+    hit: bool
+    target: Area | None = None
+    note: str = ""
+
+
+class Full(Record):
+    """The run reached its size limit. From here on it has no more of `what`."""
+
+    type: Literal["full"] = "full"
+    what: Literal["images", "steps"]

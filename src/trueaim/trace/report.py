@@ -1,0 +1,128 @@
+"""Writes the runs under a folder as one private page that needs no network.
+
+The viewer and the steps come first and the images last, as inert text that is decoded only when
+shown. So the page works long before a browser has read to its end.
+"""
+
+import base64
+import hashlib
+import os
+import tempfile
+from collections.abc import Iterator
+from dataclasses import asdict
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from trueaim.errors import Refused
+from trueaim.trace import causes
+from trueaim.trace.reader import Entry, Run, Trace, read_trace
+
+MAX_IMAGE_BYTES = 300_000_000
+SCRIPTS = ("common.js", "images.js", "stage.js", "details.js", "viewer.js")
+
+
+def write_report(directory: Path, output: Path) -> list[str]:
+    """Includes every run under `directory`, in subfolders too. Returns the page's warnings."""
+    directory, output = Path(directory).expanduser(), Path(output).expanduser()
+    if output.exists() and (output.is_dir() or output.suffix.lower() not in (".html", ".htm")):
+        raise Refused("bad_input", f"{output} exists and is not a page. Name an .html file.")
+    trace = read_trace(directory)
+    steps = [step for number, run in enumerate(trace.runs) for step in _steps(number, run)]
+    images = _choose_images(trace, steps)
+    data = {
+        "title": directory.resolve().name,
+        "runs": [
+            {"name": run.header.label or run.folder.name, "started": run.header.started}
+            for run in trace.runs
+        ],
+        "steps": steps,
+        "warnings": trace.warnings,
+    }
+    try:
+        _save(_render(data, images), output)
+    except OSError as error:
+        message = f"Cannot write {output} ({error.strerror}). Name another place."
+        raise Refused("bad_input", message) from None
+    return trace.warnings
+
+
+def _steps(number: int, run: Run) -> Iterator[dict[str, Any]]:
+    for index, entry in enumerate(run.entries, 1):
+        cause = causes.cause(entry, run.entries[index : index + causes.LOOK_AHEAD])
+        yield entry.record.model_dump(mode="json", exclude_none=True) | {
+            "run": number,
+            "source": _source(entry),
+            "pairs": [pair.model_dump(mode="json") for pair in entry.pairs],
+            "truth": entry.truth and entry.truth.model_dump(mode="json"),
+            "cause": cause and asdict(cause),
+        }
+
+
+def _source(entry: Entry) -> dict[str, Any] | None:
+    if entry.source is None:
+        return None
+    span = entry.frame(entry.source).span
+    return entry.source.model_dump(mode="json") | {"span": span, "age": entry.source_age}
+
+
+def _choose_images(trace: Trace, steps: list[dict[str, Any]]) -> dict[str, Path]:
+    """Each image once. Those of misses come first, in case there is no room for all."""
+    found: dict[str, Path] = {}
+    missing, left_out, size = set(), set(), 0
+    for step in sorted(steps, key=lambda step: not step["cause"]):
+        names = [image.get("file") for image in (step["source"] or {}, *step["frames"])]
+        names += [pair[side] for pair in step["pairs"] for side in ("before", "after")]
+        for name in filter(None, names):
+            path = trace.runs[step["run"]].folder / name
+            if name in found:
+                continue
+            # A trace from someone else must not pull this machine's files into the page.
+            if path.is_symlink() or not path.is_file():
+                missing.add(name)
+            elif size + path.stat().st_size > MAX_IMAGE_BYTES:
+                left_out.add(name)
+            else:
+                found[name], size = path, size + path.stat().st_size
+    if missing := missing - found.keys():
+        trace.warnings.append(f"Image files missing from the trace: {len(missing)}.")
+    if left_out:
+        trace.warnings.append(
+            f"Images left out to keep the page under {MAX_IMAGE_BYTES // 10**6} MB of them: "
+            f"{len(left_out)}. Report on one run's folder to see more."
+        )
+    return found
+
+
+def _render(data: dict[str, Any], images: dict[str, Path]) -> Iterator[str]:
+    page = files(__package__) / "page"
+    style = (page / "report.css").read_text("utf-8")
+    script = "\n".join((page / name).read_text("utf-8") for name in SCRIPTS)
+    template = jinja2.Environment(autoescape=True).from_string(
+        (page / "report.html").read_text("utf-8")
+    )
+    return template.generate(
+        data=data,
+        style=style,
+        script=script,
+        digest=lambda text: _base64(hashlib.sha256(text.encode()).digest()),
+        images=((name, _base64(path.read_bytes())) for name, path in images.items()),
+    )
+
+
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()
+
+
+def _save(chunks: Iterator[str], output: Path) -> None:
+    """Through a private temporary file, so that a failure leaves an earlier page whole."""
+    output.parent.mkdir(0o700, parents=True, exist_ok=True)
+    descriptor, name = tempfile.mkstemp(dir=output.parent, prefix=".trueaim-")
+    try:
+        with os.fdopen(descriptor, "w", encoding="utf-8", errors="replace", newline="") as file:
+            file.writelines(chunks)
+        Path(name).replace(output)
+    finally:
+        Path(name).unlink(missing_ok=True)
