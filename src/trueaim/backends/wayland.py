@@ -1,0 +1,46 @@
+"""A compositor is used through the wlroots protocols if it has them, or else the portals."""
+
+from contextlib import ExitStack, closing
+
+from trueaim.capture.portal import PortalCapture
+from trueaim.capture.portal_stream import need_gstreamer
+from trueaim.capture.wlroots import WlrootsCapture
+from trueaim.display.portal import Portal
+from trueaim.display.portal_bus import Bus
+from trueaim.display.wayland import Link
+from trueaim.display.wlroots import Outputs
+from trueaim.input.portal import PortalInput
+from trueaim.input.wlroots import WlrootsInput
+from trueaim.loop.backend import Backend
+from trueaim.system.portal import PortalSystem
+from trueaim.system.wlroots import open_system
+
+_WLROOTS = (
+    "zwlr_screencopy_manager_v1",
+    "zwlr_virtual_pointer_manager_v1",
+    "zwp_virtual_keyboard_manager_v1",
+)
+
+
+def open_backend() -> Backend:
+    with ExitStack() as stack:
+        link = stack.enter_context(closing(Link()))
+        return (_wlroots if all(map(link.offers, _WLROOTS)) else _portal)(link, stack)
+
+
+def _wlroots(link: Link, stack: ExitStack) -> Backend:
+    outputs = Outputs(link)
+    device = WlrootsInput(link, outputs)
+    capture, system = WlrootsCapture(link, outputs), open_system(link, outputs)
+    name = f"Wayland on {link.name}, through the wlroots protocols"
+    return Backend(name, capture, device, system, stack.pop_all().close)
+
+
+def _portal(link: Link, stack: ExitStack) -> Backend:
+    need_gstreamer()  # Before the user is asked for anything.
+    bus = stack.enter_context(closing(Bus()))
+    portal = Portal(bus)
+    capture = stack.enter_context(closing(PortalCapture(portal, link)))
+    device = PortalInput(portal, link, capture.layout)
+    name = f"Wayland on {link.name}, through the portals"
+    return Backend(name, capture, device, PortalSystem(bus), stack.pop_all().close)

@@ -1,0 +1,139 @@
+"""GNOME and KDE: pointer and keys through the RemoteDesktop portal."""
+
+import re
+import time
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from jeepney import DBusAddress, message_bus
+
+from trueaim.aim.geometry import Point
+from trueaim.display.portal import Portal
+from trueaim.display.portal_bus import Declined
+from trueaim.display.wayland import Link
+from trueaim.display.wayland_layout import Layout
+from trueaim.errors import Refused
+from trueaim.input import Button, Direction, Input
+from trueaim.input.keysyms import keysym
+from trueaim.input.portal_composer import IBusComposer
+from trueaim.input.portal_keymap import Keymap
+from trueaim.input.wayland_codes import BUTTONS, NAMED, WHEEL, WHITESPACE
+from trueaim.input.wayland_text import PLUG_IN_SECS, by_composer, by_keys
+
+_MUTTER = "org.gnome.Mutter.RemoteDesktop"
+_MUTTER_SESSIONS = "/org/gnome/Mutter/RemoteDesktop/Session"
+_SHORTCUT_MODIFIERS = {"ctrl", "alt", "meta"}
+
+
+class PortalInput(Input):
+    def __init__(self, portal: Portal, link: Link, layout: Layout) -> None:
+        self._portal, self._layout, self._keymap = portal, layout, Keymap(link)
+        (self._mutter,) = portal.bus.call(message_bus, "NameHasOwner", "s", _MUTTER)
+        self._at: tuple[float, float] | None = None
+        self._buttons: set[Button] = set()
+        self._down: dict[str, tuple[str, int]] = {}
+        self._has_keyboard = False
+
+    def move(self, to: Point) -> None:
+        panel = self._layout.panel_at(to)
+        x, y = panel.offset(to)
+        origin, node = self._at, int(panel.name)
+        at = panel.logical.x + x, panel.logical.y + y
+        # The portal documents logical units, but Mutter takes the stream's pixels.
+        unit = panel.scale if self._mutter else 1.0
+        try:
+            self._portal.notify("PointerMotionAbsolute", "udd", node, x * unit, y * unit)
+        except Declined:
+            # The portal checks them against the logical size all the same. So go as far as it
+            # lets us and walk the rest, or in a drag, where a detour would show, walk it all.
+            here = origin if self._buttons else None
+            if here is None:
+                across = min(x * unit, panel.logical.width - 1)
+                down = min(y * unit, panel.logical.height - 1)
+                self._portal.notify("PointerMotionAbsolute", "udd", node, across, down)
+                here = panel.logical.x + across / unit, panel.logical.y + down / unit
+            self._portal.notify("PointerMotion", "dd", at[0] - here[0], at[1] - here[1])
+        self._at = at
+        if origin is None:
+            time.sleep(PLUG_IN_SECS)
+
+    def position(self) -> None:
+        return None
+
+    def button(self, button: Button, down: bool, nth: int = 1) -> None:
+        self._portal.notify("PointerButton", "iu", BUTTONS[button], down)
+        (self._buttons.add if down else self._buttons.discard)(button)
+
+    def scroll(self, direction: Direction) -> None:
+        self._portal.notify("PointerAxisDiscrete", "ui", *WHEEL[direction])
+
+    def key(self, key: str, down: bool) -> None:
+        if down:
+            self._ready_keyboard()
+            self._down[key] = self._find(key)
+        if stroke := self._down.get(key) if down else self._down.pop(key, None):
+            self._portal.notify(stroke[0], "iu", stroke[1], down)
+
+    def type(self, text: str) -> Generator[int, None, None]:
+        self._ready_keyboard()
+        keyless = set(text) - self._keymap.characters.keys() - WHITESPACE.keys()
+        with closing(IBusComposer()) as composer, self._without_caps_lock():
+            if keyless or composer.converts_keys:
+                yield from by_composer(text, composer, self._tap, keyless)
+            else:
+                yield from by_keys(text, self._tap)
+
+    def _find(self, key: str) -> tuple[str, int]:
+        """By keysym where that is sure to work, since the user may have rearranged the keys."""
+        keymap = self._keymap
+        if (sym := keymap.characters.get(key, keysym(key))) in keymap.keysyms:
+            return "KeyboardKeysym", sym
+        if key in NAMED:
+            return "KeyboardKeycode", NAMED[key]
+        # Applications match a shortcut against every layout, so ctrl+c works under a Russian one.
+        if key in keymap.places and self._down.keys() & _SHORTCUT_MODIFIERS:
+            return "KeyboardKeycode", keymap.places[key]
+        raise Refused(
+            "untypable", "A keyboard layout here lacks that key. To enter text, use type."
+        )
+
+    def _tap(self, burst: str) -> None:
+        for character in burst:
+            self._press(*self._find(WHITESPACE.get(character, character)))
+
+    def _press(self, how: str, number: int) -> None:
+        self._portal.notify(how, "iu", number, True)
+        self._portal.notify(how, "iu", number, False)
+
+    def _ready_keyboard(self) -> None:
+        if not self._has_keyboard:
+            # Our keyboard comes into being at its first key, and that key is lost.
+            self._press("KeyboardKeycode", NAMED["shift"])
+            self._has_keyboard = True
+            time.sleep(PLUG_IN_SECS)
+        self._keymap.refresh()
+
+    @contextmanager
+    def _without_caps_lock(self) -> Iterator[None]:
+        if locked := self._caps_lock():
+            self._press(*self._find("capslock"))
+        try:
+            yield
+        finally:
+            if locked:
+                self._press(*self._find("capslock"))
+
+    def _caps_lock(self) -> bool:
+        """The portal does not say. Mutter's side of our session does, and so do keyboard lights."""
+        if not self._mutter:
+            lights = Path("/sys/class/leds").glob("*::capslock/brightness")
+            return any(int(light.read_text()) for light in lights)
+        bus = self._portal.bus
+        folder = DBusAddress(_MUTTER_SESSIONS, _MUTTER, "org.freedesktop.DBus.Introspectable")
+        sessions = re.findall(r'<node name="(\w+)"', bus.call(folder, "Introspect")[0])
+        paths = (f"{_MUTTER_SESSIONS}/{name}" for name in sessions)
+        return any(
+            bus.read(DBusAddress(path, _MUTTER, f"{_MUTTER}.Session"), "CapsLockState")
+            for path in paths
+        )

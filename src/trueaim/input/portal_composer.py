@@ -1,0 +1,140 @@
+"""GNOME: text through IBus, as an engine that stands in for the user's own for a moment."""
+
+import os
+import subprocess
+import time
+from contextlib import suppress
+from typing import Any
+
+from jeepney import (
+    DBusAddress,
+    HeaderFields,
+    MatchRule,
+    new_method_call,
+    new_method_return,
+    new_signal,
+)
+
+from trueaim.display.portal_bus import Bus, Declined
+from trueaim.display.wayland import PATIENCE_SECS
+from trueaim.errors import Unavailable
+from trueaim.input.wayland_text import FIELD_SECS, QUIET_SECS
+
+_IBUS = DBusAddress("/org/freedesktop/IBus", "org.freedesktop.IBus", "org.freedesktop.IBus")
+_ENGINE = DBusAddress("/org/freedesktop/IBus/Engine/1", interface="org.freedesktop.IBus.Engine")
+_PLAIN_ENGINE = "xkb:us::eng"
+"""What GNOME selects for every ordinary layout."""
+_NO_FIELD = "fake"
+"""The client that IBus gives the focus to while no text field has it."""
+
+
+class IBusComposer:
+    remedy = (
+        "Click a field, or paste the text. This needs IBus 1.5.27 or later to be running "
+        "(on Debian: apt-get install ibus)."
+    )
+
+    def __init__(self) -> None:
+        self._name = f"trueaim-{os.getpid()}"
+        self._bus = _connect()
+        self._usual = self._engine()
+        self._registered = self._in_field = False
+        self._heard = self._awaited = 0
+
+    @property
+    def converts_keys(self) -> bool:
+        """Whether the user's own input method would make something else of plain letters."""
+        return not self._usual.startswith("xkb:")
+
+    def await_field(self) -> bool:
+        if not self._bus:
+            return False
+        if not self._registered:
+            self._calls = self._bus.connection.filter(MatchRule(type="method_call"), bufsize=None)
+            self._bus.call(_IBUS, "RegisterComponent", "v", _component(self._name))
+            self._registered = True
+        deadline = time.monotonic() + FIELD_SECS
+        while True:
+            # GNOME puts its own engine back when the focus enters or leaves a password field.
+            if self._engine() != self._name:
+                self._select(self._name)
+            before = self._heard
+            self._serve(QUIET_SECS)
+            settled = self._in_field and self._awaited < before == self._heard
+            if settled or time.monotonic() > deadline:
+                self._awaited = self._heard
+                return self._in_field
+
+    def commit(self, text: str) -> None:
+        attributes: Any = ("(sa{sv}av)", ("IBusAttrList", {}, []))
+        body: Any = ("(sa{sv}sv)", ("IBusText", {}, text, attributes))
+        self._send(new_signal(_ENGINE, "CommitText", "v", (body,)))
+
+    def close(self) -> None:
+        if self._bus:
+            with suppress(Unavailable):
+                if self._registered:
+                    self._bus.call(_IBUS, "SetGlobalEngine", "s", self._usual)
+            self._bus.close()
+
+    def _engine(self) -> str:
+        with suppress(Declined):  # None has been selected yet.
+            if self._bus:
+                return str(self._bus.read(_IBUS, "GlobalEngine")[1][2])
+        return _PLAIN_ENGINE
+
+    def _select(self, name: str) -> None:
+        """IBus answers only after we have answered its own calls, so this cannot wait."""
+        self._in_field = False
+        self._send(new_method_call(_IBUS, "SetGlobalEngine", "s", (name,)))
+
+    def _serve(self, seconds: float) -> None:
+        assert self._bus
+        deadline = time.monotonic() + seconds
+        with suppress(OSError):
+            while (left := deadline - time.monotonic()) > 0:
+                call = self._bus.connection.recv_until_filtered(self._calls.queue, timeout=left)
+                reply = self._answer(call.header.fields[HeaderFields.member], call.body)
+                self._send(new_method_return(call, *reply))
+
+    def _answer(self, method: str, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+        match method:
+            case "CreateEngine":
+                return "o", (_ENGINE.object_path,)
+            case "GetAll":
+                return "a{sv}", ({},)
+            case "Get":
+                return "v", (("b", arguments[1] == "FocusId"),)
+            case "ProcessKeyEvent":
+                return "b", (False,)
+            case "FocusInId":
+                self._in_field = arguments[1] != _NO_FIELD
+            case "FocusOut" | "FocusOutId" | "Disable":
+                self._in_field = False
+        self._heard += 1
+        return ()
+
+    def _send(self, message: Any) -> None:
+        assert self._bus
+        try:
+            self._bus.connection.send(message)
+        except OSError as cause:
+            raise Unavailable("IBus has gone. Try again once it is back.") from cause
+
+
+def _connect() -> Bus | None:
+    with suppress(OSError, subprocess.TimeoutExpired, Unavailable):
+        found = subprocess.run(
+            ["ibus", "address"], capture_output=True, text=True, timeout=PATIENCE_SECS
+        )
+        if found.stdout.startswith("unix:"):
+            return Bus(found.stdout.strip())
+    return None
+
+
+def _component(name: str) -> tuple[str, tuple[Any, ...]]:
+    """As IBus serialises them. Of the many descriptions, only a name and a layout matter."""
+    engine = ("IBusEngineDesc", {}, name, "trueaim", *[""] * 5, "default", 0, *[""] * 8)
+    engines = [("(sa{sv}ssssssssussssssss)", engine)]
+    component = ("IBusComponent", {}, f"org.freedesktop.IBus.{name}", *[""] * 7, [], engines)
+    return "(sa{sv}ssssssssavav)", component
