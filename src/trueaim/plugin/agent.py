@@ -1,0 +1,100 @@
+"""A small reference agent: ask the model, run its calls, and repeat."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from threading import Event
+from typing import Any
+
+from trueaim.errors import Refused
+from trueaim.loop.desktop import Desktop
+from trueaim.loop.messages import Result, View
+from trueaim.plugin.conversations import KEY, Conversation, ModelError, Setup, Turn, choose
+from trueaim.plugin.safety import Confirm, printable
+
+__all__ = ["ModelError", "Outcome", "run"]
+
+ENDS_THE_RUN = ("stopped", "cancelled")
+"""Refusals that a person caused, and that no model can put right."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    steps: int
+    """How many times the model was asked."""
+    answer: str
+    """Its last words."""
+    finished: bool
+    """Whether it ended of its own accord. That is its own claim, not proof of success."""
+
+
+def run(
+    task: str,
+    desktop: Desktop,
+    model: str,
+    *,
+    max_steps: int = 30,
+    base_url: str | None = None,
+    actions: Collection[str] | None = None,
+    progress: Callable[[str], None] | None = None,
+    confirm: Confirm | None = None,
+) -> Outcome:
+    """`actions` limits what is offered, and `confirm` answers a vendor's safety checks.
+
+    Raises `ModelError` if the API fails, and `Refused` if the run cannot start or is stopped.
+    """
+    if not task.strip():
+        raise Refused("bad_input", "task: say what to do.")
+    if max_steps < 1:
+        raise Refused("bad_input", "max_steps: give 1 or more.")
+    kind, name = choose(model)
+    watched = _Watched(desktop, progress)
+    conversation = kind(Setup(task, watched, name, base_url, actions, confirm))
+    for step in range(1, max_steps + 1):
+        watched.step = step
+        turn = _ask(conversation, base_url)
+        if turn.state != "acting":
+            break
+        watched.tell(turn.text)
+        conversation.act()
+        if watched.stop:
+            raise watched.stop
+    return Outcome(step, turn.text, turn.state == "finished")
+
+
+def _ask(conversation: Conversation, base_url: str | None) -> Turn:
+    try:
+        return conversation.ask()
+    # The SDKs share no base class, and raise built-in errors for a missing key or a bad reply.
+    except Exception as error:
+        where = f"the server at --base-url and {KEY}" if base_url else conversation.key
+        cause = printable(f"{type(error).__name__}: {error}")[:400].rstrip(".")
+        raise ModelError(f"The model failed ({cause}). Check its name, and {where}.") from error
+
+
+class _Watched(Desktop):
+    """Reports each action, and notes when a person has stopped the run."""
+
+    def __init__(self, desktop: Desktop, progress: Callable[[str], None] | None) -> None:
+        self._desktop, self._progress, self.view = desktop, progress, desktop.view
+        self.step = 0
+        self.stop: Refused | None = None
+
+    def perform(
+        self,
+        action: str,
+        arguments: dict[str, Any] | None = None,
+        *,
+        view: View | None = None,
+        cancel: Event | None = None,
+    ) -> Result:
+        result = self._desktop.perform(action, arguments, view=view, cancel=cancel)
+        if result.refusal in ENDS_THE_RUN:
+            self.stop = Refused(result.refusal, result.text)
+        aim = f" at ({result.aim.x:g},{result.aim.y:g})" if result.aim else ""
+        refused = " refused" if result.refusal else ""
+        self.tell(f"{action}{aim}{refused}. {result.text}")
+        return result
+
+    def tell(self, text: str) -> None:
+        if self._progress and text.strip():
+            self._progress(f"[{self.step}] {printable(text)}")

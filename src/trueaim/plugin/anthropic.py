@@ -1,0 +1,210 @@
+"""Claude's own computer tools: the toolset, and the older dated `computer` tool."""
+
+import math
+from collections.abc import Callable, Collection
+from threading import Event
+from typing import Any, Literal
+
+from trueaim.aim.frames import Frame
+from trueaim.errors import Refused
+from trueaim.loop.desktop import Desktop
+from trueaim.loop.messages import Result
+from trueaim.plugin.anthropic_functions import FUNCTIONS
+from trueaim.plugin.content import Block, encoded, source_blocks
+from trueaim.plugin.extras import needs
+from trueaim.plugin.native import Native
+from trueaim.plugin.threads import in_thread
+from trueaim.plugin.tools import as_mapping
+
+with needs("anthropic"):
+    from anthropic.lib.tools import BetaBuiltinFunctionTool
+    from anthropic.tools import ToolError
+    from anthropic.tools.computer import (
+        BetaAbstractComputerToolset20260801,
+        BetaAsyncAbstractComputerToolset20260801,
+        BetaComputerCursorPositionResult,
+        BetaComputerMemberResult,
+        BetaScreenshotResult,
+        BetaToolsetCallContext,
+    )
+    from anthropic.types.beta import BetaToolResultBlockParam, BetaToolUseBlock
+
+PATCH = 28
+TOOLSET_EDGE = 1932
+"""A square of this side is within the newer models' 4784 patches, and no side passes 2000."""
+OLDER_PATCHES = 1568
+OLDER_EDGE = 1366
+"""The longest edge at which a zoom of any shape is within the older models' patches."""
+BETAS = {
+    "computer_20251124": "computer-use-2025-11-24",
+    "computer_20250124": "computer-use-2025-01-24",
+}
+Version = Literal["computer_20251124", "computer_20250124"]
+
+
+class _Toolset:
+    """What the two toolsets share. Other keywords, such as `confirm`, go to the SDK."""
+
+    def __init__(
+        self,
+        desktop: Desktop,
+        *,
+        display: int = 1,
+        close_ups: bool = True,
+        actions: Collection[str] | None = None,
+        **options: Any,
+    ) -> None:
+        self.native = Native(
+            desktop,
+            FUNCTIONS,
+            longest_edge=TOOLSET_EDGE,
+            display=display,
+            close_ups=close_ups,
+            actions=actions,
+        )
+        self.instructions = self.native.instructions
+        self._left_over: dict[str, list[Block]] = {}
+        if withheld := {name: {"enabled": False} for name in self.native.withheld}:
+            options["configs"] = {**(options.get("configs") or {}), **withheld}
+        super().__init__(**options)
+
+    def _member(
+        self, name: str, context: BetaToolsetCallContext, given: Any, cancel: Event | None = None
+    ) -> BetaComputerMemberResult:
+        """A member returns one image or one line. The rest is kept for `tool_result`."""
+        result = _call(self.native, name, as_mapping(given), cancel)
+        reply: BetaComputerMemberResult = result.text
+        rest = list(result.model_copy(update={"text": ""}).blocks()) if result.frames else []
+        if name == "cursor_position":
+            x, y = _cursor(self.native, result)
+            reply = BetaComputerCursorPositionResult(x=x, y=y)
+        elif name in ("screenshot", "zoom"):
+            reply = BetaScreenshotResult(data=encoded(result.frames[0]))
+            rest = [block for block in result.blocks() if isinstance(block, str)]
+        if context.tool_use:
+            self._left_over = {context.tool_use.id: rest}
+        return reply
+
+    def _completed(self, block: BetaToolResultBlockParam) -> BetaToolResultBlockParam:
+        rest = source_blocks(self._left_over.pop(block["tool_use_id"], []))
+        return {**block, "content": [*block["content"], *rest]} if rest else block
+
+
+class ComputerToolset(_Toolset, BetaAbstractComputerToolset20260801):
+    """All 17 members of `computer_toolset_20260801`. Closing it leaves the desktop open."""
+
+    def tool_result(self, tool_use: BetaToolUseBlock) -> BetaToolResultBlockParam:
+        return self._completed(super().tool_result(tool_use))
+
+
+class AsyncComputerToolset(_Toolset, BetaAsyncAbstractComputerToolset20260801):
+    """The same, for `AsyncAnthropic`."""
+
+    async def tool_result(self, tool_use: BetaToolUseBlock) -> BetaToolResultBlockParam:
+        return self._completed(await super().tool_result(tool_use))
+
+
+def _members(name: str) -> tuple[Callable[..., Any], Callable[..., Any]]:
+    def blocking(self: _Toolset, context: BetaToolsetCallContext, input: Any) -> Any:  # noqa: A002
+        return self._member(name, context, input)
+
+    async def awaited(self: _Toolset, context: BetaToolsetCallContext, input: Any) -> Any:  # noqa: A002
+        return await in_thread(lambda cancel: self._member(name, context, input, cancel))
+
+    return blocking, awaited
+
+
+for _name in FUNCTIONS:
+    for _class, _method in zip(
+        (ComputerToolset, AsyncComputerToolset), _members(_name), strict=True
+    ):
+        setattr(_class, _name, _method)
+
+
+class _Older(Native):
+    """The API shrinks an oversize image without saying so, and every click would then miss."""
+
+    def look(self) -> Result:
+        result = super().look()
+        if result.frame and not _fits(result.frame.width, result.frame.height):
+            self.view = self.view.model_copy(update={"max_edge": fitting_edge(result.frame)})
+            return super().look().model_copy(update={"text": result.text})
+        return result
+
+
+class ComputerTool(BetaBuiltinFunctionTool):
+    """The dated `computer` tool, for models before the toolset. Send `betas` with each request."""
+
+    def __init__(
+        self,
+        desktop: Desktop,
+        version: Version = "computer_20251124",
+        *,
+        display: int = 1,
+        close_ups: bool = True,
+        actions: Collection[str] | None = None,
+    ) -> None:
+        if version not in BETAS:
+            raise Refused("bad_input", f"version: use {' or '.join(BETAS)}.")
+        self._version, self.betas = version, [BETAS[version]]
+        if version == "computer_20250124":
+            everything = {function.action for function in FUNCTIONS.values()}
+            actions = set(everything if actions is None else actions) - {"zoom"}
+        self.native = _Older(
+            desktop,
+            FUNCTIONS,
+            longest_edge=OLDER_EDGE,
+            display=display,
+            close_ups=close_ups,
+            actions=actions,
+        )
+        self.instructions = self.native.instructions
+
+    @property
+    def name(self) -> str:
+        return "computer"
+
+    def to_dict(self) -> Any:
+        """The declared size defines the coordinates, so the first action need not be a look."""
+        screen = self.native.anchor or self.native.first_look()
+        size = {"display_width_px": screen.width, "display_height_px": screen.height}
+        zoom = {"enable_zoom": True} if "zoom" in self.native.functions else {}
+        return {"type": self._version, "name": self.name, **size, **zoom}
+
+    def call(self, input: object) -> Any:  # noqa: A002
+        """From a `tool_use` block's input to its result's content. Raises `ToolError`."""
+        given = dict(input) if isinstance(input, dict) else {}
+        name = given.pop("action", None)
+        result = _call(self.native, name, given)
+        if name == "cursor_position":
+            return "X={},Y={}".format(*_cursor(self.native, result))
+        return source_blocks(result.blocks())
+
+
+def fitting_edge(screen: Frame) -> int:
+    """The longest edge at which a picture of this screen is within the older models' limits."""
+    shape = min(screen.region.size) / max(screen.region.size)
+    return next(e for e in range(OLDER_EDGE, 0, -1) if _fits(e, math.ceil(e * shape)))
+
+
+def _fits(width: int, height: int) -> bool:
+    patches = math.ceil(width / PATCH) * math.ceil(height / PATCH)
+    return patches <= OLDER_PATCHES and max(width, height) <= OLDER_EDGE
+
+
+def _call(native: Native, name: object, given: Any, cancel: Event | None = None) -> Result:
+    result = native.call(name, given, cancel)
+    if result.refusal:
+        # The API rejects an error that holds an image. The anchor stays as it was, so the same
+        # click is refused again until the model has looked.
+        advice = " Take a screenshot to get that frame." if result.frames else ""
+        raise ToolError(result.text + advice)
+    native.show(result.frames)
+    return result
+
+
+def _cursor(native: Native, result: Result) -> tuple[int, int]:
+    screen = native.look().frame if native.anchor is None else native.anchor
+    if not (screen and result.pointer and screen.region.holds(result.pointer)):
+        raise ToolError("The pointer is not on this display, or its position is unknown. Move it.")
+    return screen.from_screen(result.pointer)

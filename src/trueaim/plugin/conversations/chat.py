@@ -1,0 +1,40 @@
+"""Chat Completions with function tools: any vision model, and most local servers."""
+
+from typing import Any
+
+from trueaim.plugin.content import chat_blocks, picture
+from trueaim.plugin.conversations import Conversation, Setup, Turn
+from trueaim.plugin.extras import needs
+from trueaim.plugin.history import keep_latest_images
+from trueaim.plugin.tools import Tools, as_mapping
+
+with needs("openai"):
+    from openai import OpenAI
+
+
+class Talk(Conversation):
+    key = "OPENAI_API_KEY"
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup, self._tools = setup, Tools(setup.desktop, setup.actions)
+        self._client: OpenAI | None = None
+        screen = picture(setup.desktop.perform("screenshot"))
+        self._messages: list[Any] = [
+            {"role": "system", "content": self._tools.instructions},
+            {"role": "user", "content": chat_blocks([setup.task, screen.caption, screen])},
+        ]
+
+    def ask(self) -> Turn:
+        setup = self._setup
+        self._client = self._client or OpenAI(base_url=setup.base_url, api_key=setup.api_key)
+        self._messages = keep_latest_images(self._messages)
+        choice = self._client.chat.completions.create(
+            model=setup.model, messages=self._messages, tools=self._tools.chat_tools
+        ).choices[0]
+        message = choice.message
+        self._messages.append(as_mapping(message))
+        whole = choice.finish_reason not in ("length", "content_filter") and not message.refusal
+        return Turn.of(message.content or message.refusal, calls=message.tool_calls, whole=whole)
+
+    def act(self) -> None:
+        self._messages += self._tools.respond(self._messages[-1]["tool_calls"])

@@ -1,0 +1,161 @@
+"""What the vendors' own computer tools have in common.
+
+Their calls name no frame: coordinates refer to the last screenshot that the model was sent, which
+is the `anchor`. Every aimed action names it, so that a target is checked against what the model
+saw, and never against a later picture that did not reach it. For the same reason a screenshot is
+taken only on request: one that came with an action would reach the model after the rest of its
+batch had run.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import replace
+from threading import Event
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import Field, ValidationError, validate_call
+
+from trueaim.aim.frames import Frame
+from trueaim.aim.geometry import Point
+from trueaim.errors import Refused
+from trueaim.loop.actions import ACTIONS, Action, Zoom, explain
+from trueaim.loop.arguments import Coordinate, Numeric
+from trueaim.loop.desktop import Desktop
+from trueaim.loop.messages import Result
+from trueaim.loop.schemas import schema
+from trueaim.plugin.content import picture, refusal
+from trueaim.plugin.instructions import native_instructions
+from trueaim.plugin.tools import Arguments, offered, read
+
+Step = tuple[str, dict[str, Any]]
+"""One of our actions, with its arguments."""
+Pixels = Annotated[float, Field(ge=-10_000, le=10_000), Numeric]
+
+NOTCH_PIXELS = 100
+"""A guess, since applications differ. The result says how far the view really moved."""
+ZOOM = Zoom.tool or ""
+_CLOSE_UPS = ("click", "drag", "button", "move", "type")
+
+
+class Function(NamedTuple):
+    """One of a vendor's functions."""
+
+    action: str
+    """The action that it needs to be offered."""
+    steps: Callable[..., list[Step]]
+
+
+def function(action: str, steps: Callable[..., list[Step]]) -> Function:
+    """The signature of `steps` is enforced: a misspelt position must not press in place."""
+    return Function(action, validate_call(config={"defer_build": True})(steps))
+
+
+def notches(pixels: float) -> int:
+    return max(1, round(abs(pixels) / NOTCH_PIXELS))
+
+
+def screenshot() -> list[Step]:
+    return [("screenshot", {})]
+
+
+def zoom(x: Coordinate, y: Coordinate, width: Coordinate, height: Coordinate) -> list[Step]:
+    return [("zoom", {"x": x, "y": y, "width": width, "height": height})]
+
+
+def zoom_definition() -> dict[str, Any]:
+    """A function tool, for vendors whose own tool cannot zoom."""
+    properties = {name: schema(Zoom)["properties"][name] for name in ("x", "y", "width", "height")}
+    return {
+        "name": ZOOM,
+        "description": "Magnify a region of the last screenshot up to 4x. x and y are its top left "
+        "corner. Afterwards, keep using the full screenshot's coordinates.",
+        "parameters": {"type": "object", "properties": properties, "required": list(properties)},
+    }
+
+
+class Native:
+    """Runs a vendor's functions on one display. `actions` limits what may be done."""
+
+    def __init__(
+        self,
+        desktop: Desktop,
+        functions: Mapping[str, Function],
+        *,
+        longest_edge: int | None = None,
+        grid: Literal["pixels", "1000"] = "pixels",
+        display: int = 1,
+        close_ups: bool = True,
+        actions: Collection[str] | None = None,
+    ) -> None:
+        self._desktop, self._display, self._close_ups = desktop, display, close_ups
+        allowed = {"screenshot", *offered(actions)}
+        self.functions = {name: f for name, f in functions.items() if f.action in allowed}
+        self.withheld = [name for name in functions if name not in self.functions]
+        self.instructions = native_instructions(zoom="zoom" in allowed)
+        edge = desktop.view.max_edge
+        settings = {"coordinates": grid, "anchored": True}
+        capped = {"max_edge": min(edge, longest_edge)} if edge and longest_edge else {}
+        self.view = desktop.view.model_copy(update=settings | capped)
+        self.anchor: Frame | None = None
+
+    def call(self, name: object, arguments: Arguments, cancel: Event | None = None) -> Result:
+        """Runs one of the vendor's calls. Pass any screenshot that is sent on to `show`."""
+        try:
+            steps = self._translate(name, arguments)
+        except Refused as error:
+            return refusal(error.reason, error.message)
+        results: list[Result] = []
+        for action, given in steps:
+            refused = any(result.refusal for result in results)
+            if not refused or (action == "key" and given["state"] == "up"):
+                results.append(self._perform(action, given, cancel))
+        outcome = next((result for result in results if result.refusal), results[-1])
+        text = " ".join(result.text for result in results)
+        frames = [frame for result in results for frame in result.frames]
+        return outcome.model_copy(update={"text": text, "frames": frames})
+
+    def look(self) -> Result:
+        return self._desktop.perform("screenshot", {"display": self._display}, view=self.view)
+
+    def first_look(self) -> Frame:
+        """A screenshot for the first message. Raises `Refused` if the desktop cannot be seen."""
+        result = self.look()
+        self.show(result.frames)
+        return picture(result)
+
+    def show(self, frames: Iterable[Frame]) -> None:
+        """Notes that these are on their way to the model."""
+        for frame in frames:
+            if frame.kind == "screenshot":
+                self.anchor = frame
+
+    def _translate(self, name: object, arguments: Arguments) -> list[Step]:
+        if not isinstance(name, str) or name not in self.functions:
+            known = ", ".join(self.functions)
+            raise Refused("bad_input", f"That action is not available. Use one of: {known}.")
+        given = {key: value for key, value in read(arguments).items() if value is not None}
+        try:
+            return self.functions[name].steps(**given)
+        except ValidationError as error:
+            raise Refused("bad_input", explain(error, Action)) from None
+
+    def _perform(self, action: str, given: dict[str, Any], cancel: Event | None) -> Result:
+        if action == "screenshot":
+            return self.look()
+        fields, arguments = ACTIONS[action].model_fields, dict(given)
+        if "frame" in fields and self.anchor:
+            arguments["frame"] = self.anchor.id
+        if "show" in fields:
+            arguments["show"] = "close-up" if self._close_ups and action in _CLOSE_UPS else "none"
+        result = self._desktop.perform(action, arguments, view=self.view, cancel=cancel)
+        return result.model_copy(update={"frames": [self._placed(f) for f in result.frames]})
+
+    def _placed(self, frame: Frame) -> Frame:
+        """Says where a magnified picture lies, since the model must aim in the screenshot."""
+        left, top, width, height = frame.region
+        if frame.kind == "screenshot" or not self.anchor:
+            return frame
+        if not self.anchor.region.covers(frame.region):
+            return frame
+        x0, y0 = self.anchor.from_screen(Point(left, top))
+        x1, y1 = self.anchor.from_screen(Point(left + width - 1, top + height - 1))
+        return replace(frame, caption=f"{frame.caption} This shows ({x0},{y0}) to ({x1},{y1}).")

@@ -1,0 +1,124 @@
+"""The actions as function tools, for any vision model and any framework."""
+
+import asyncio
+from collections.abc import Collection, Iterable, Mapping
+from threading import Event
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from trueaim.errors import Refused
+from trueaim.loop.actions import ACTIONS
+from trueaim.loop.desktop import Desktop
+from trueaim.loop.messages import Result
+from trueaim.loop.schemas import description, schema
+from trueaim.plugin.content import NOT_THE_USER, SKIPPED, Block, chat_blocks, marked, refusal
+from trueaim.plugin.instructions import instructions
+from trueaim.plugin.threads import in_thread
+
+Arguments = str | Mapping[str, Any] | None
+_OBJECT = TypeAdapter(dict[str, Any])
+
+
+class Tools:
+    """Coordinates follow the desktop's `coordinates` option. `actions` limits what is offered."""
+
+    def __init__(self, desktop: Desktop, actions: Collection[str] | None = None) -> None:
+        self._desktop = desktop
+        chosen = [ACTIONS[name] for name in offered(actions)]
+        self._actions = {action.tool: action for action in chosen if action.tool}
+        self._refused_turn: object = None
+        self._queue, self._queued, self._queued_turn = asyncio.Lock(), 0, object()
+
+    @property
+    def instructions(self) -> str:
+        """For the system prompt."""
+        names = [action.name for action in self._actions.values()]
+        return instructions(self._desktop.view.coordinates, zoom="zoom" in names)
+
+    @property
+    def definitions(self) -> list[dict[str, Any]]:
+        """Each tool's `name`, `description` and `parameters`, which is a flat JSON schema."""
+        return [
+            {"name": name, "description": description(action), "parameters": schema(action)}
+            for name, action in self._actions.items()
+        ]
+
+    def call(
+        self, name: str, arguments: Arguments, *, turn: object = None, cancel: Event | None = None
+    ) -> Result:
+        """Runs one call. A refusal is a result, whose text starts with "Error:".
+
+        `turn` identifies the model's reply. It planned that reply's calls as a sequence, so after
+        a refusal the rest are skipped: text must not be typed when the click before it failed.
+        """
+        if turn is not None and turn == self._refused_turn:
+            return marked(refusal("skipped", SKIPPED))
+        try:
+            if name not in self._actions:
+                known = ", ".join(self._actions)
+                raise Refused("bad_input", f"There is no such tool. Use one of: {known}.")
+            result = self._desktop.perform(self._actions[name].name, read(arguments), cancel=cancel)
+        except Refused as error:
+            result = refusal(error.reason, error.message)
+        if result.refusal:
+            self._refused_turn = turn
+        return marked(result)
+
+    async def acall(self, name: str, arguments: Arguments, *, turn: object = None) -> Result:
+        """`call` for asyncio. Calls that overlap run in order, and count as one turn."""
+        if not self._queued:
+            # A lock belongs to one event loop, and the last run's may be gone.
+            self._queue, self._queued_turn = asyncio.Lock(), object()
+        turn = self._queued_turn if turn is None else turn
+        self._queued += 1
+        try:
+            async with self._queue:
+                return await in_thread(lambda c: self.call(name, arguments, turn=turn, cancel=c))
+        finally:
+            self._queued -= 1
+
+    @property
+    def chat_tools(self) -> list[Any]:
+        """The `tools` of a Chat Completions request."""
+        return [{"type": "function", "function": definition} for definition in self.definitions]
+
+    def respond(self, tool_calls: Iterable[Any]) -> list[Any]:
+        """Runs one Chat Completions reply's calls, and returns the messages that answer them."""
+        messages: list[Any] = []
+        pictures: list[Block] = []
+        turn = object()
+        for call in map(as_mapping, tool_calls):
+            function = call.get("function") or {}
+            result = self.call(function.get("name", ""), function.get("arguments"), turn=turn)
+            text = "\n".join(block for block in result.blocks() if isinstance(block, str))
+            messages.append({"role": "tool", "tool_call_id": call.get("id"), "content": text})
+            pictures += (block for frame in result.frames for block in (frame.caption, frame))
+        if pictures:
+            # A tool message holds only text.
+            messages.append({"role": "user", "content": chat_blocks([NOT_THE_USER, *pictures])})
+        return messages
+
+
+def offered(actions: Collection[str] | None) -> list[str]:
+    if actions is not None and not set(actions) <= set(ACTIONS):
+        raise Refused("bad_input", f"actions: choose among {', '.join(ACTIONS)}.")
+    return [name for name in ACTIONS if actions is None or name in actions]
+
+
+def read(arguments: Arguments) -> dict[str, Any]:
+    """A call's arguments, which some APIs hand over as JSON text."""
+    try:
+        if isinstance(arguments, str):
+            return _OBJECT.validate_json(arguments.strip() or "{}")
+        return _OBJECT.validate_python({} if arguments is None else arguments)
+    except ValidationError:
+        raise Refused("bad_input", "The arguments must be one JSON object.") from None
+
+
+def as_mapping(item: Any) -> Mapping[str, Any]:
+    """An SDK's object, or the same thing as a dictionary. SDKs do not check what they receive."""
+    if isinstance(item, Mapping):
+        return item
+    dumped: dict[str, Any] = item.model_dump(exclude_none=True, warnings=False)
+    return dumped
