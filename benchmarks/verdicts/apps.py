@@ -13,20 +13,11 @@ HERE = Path(__file__).parent
 
 class Chromium:
     def __init__(self, desk, scale):
-        # A kiosk would shrink to one monitor, so this is a window with its frame taken off.
-        flag, hints = f"--force-device-scale-factor={scale}", "_MOTIF_WM_HINTS"
-        self._browser = Browser(desk, flag, window=(0, 0, 800, 600))
-        active = eventually(
-            lambda: int(
-                desk.run("xprop", "-root", "_NET_ACTIVE_WINDOW").partition("#")[2] or "0", 16
-            )
+        self._browser = Browser(
+            desk, f"--force-device-scale-factor={scale}", window=(0, 0, 800, 600)
         )
-        window, size = str(active), [desk.width, desk.height]
-        desk.run("xprop", "-id", window, "-f", hints, "32c", "-set", hints, "2, 0, 0, 0, 0")
-        desk.run("xdotool", "windowsize", window, *map(str, size), "windowmove", window, "0", "0")
-        place = "[screenX, screenY, innerWidth, innerHeight].map(n => n * devicePixelRatio)"
-        eventually(lambda: self._browser.js(place) == [0, 0, *size])
         self._browser.show((HERE / "page.html").read_text(encoding="utf-8"))
+        eventually(lambda: self._fill(desk))
 
     def load(self, spec):
         bounds = self._browser.js(f"load({json.dumps(spec)})")
@@ -42,6 +33,19 @@ class Chromium:
 
     def close(self):
         self._browser.close()
+
+    def _fill(self, desk):
+        """Takes the frame off and fills the screen. A kiosk would shrink to one monitor."""
+        _, found, window = desk.run("xprop", "-root", "_NET_ACTIVE_WINDOW").strip().partition("# ")
+        if not found or window == "0x0":
+            return False
+        hints, size = "_MOTIF_WM_HINTS", [desk.width, desk.height]
+        desk.run("xprop", "-id", window, "-f", hints, "32c", "-set", hints, "2, 0, 0, 0, 0")
+        desk.run("xdotool", "windowsize", window, *map(str, size), "windowmove", window, "0", "0")
+        self._browser.painted()
+        place = "[screenX, screenY, innerWidth, innerHeight].map(n => n * devicePixelRatio)"
+        x, y, width, height = self._browser.js(place)
+        return x == y == 0 and width >= desk.width and height >= desk.height
 
 
 class Gtk:

@@ -64,7 +64,7 @@ def examine(stage, case, *, rule=True, pictures=None):
     outcome = Outcome(
         case,
         expected="refused" if scene.stale else verdict(effect if presses else scene.hits),
-        got="refused" if result.refusal and not presses else result.verdict or result.refusal,
+        got=_answer(result, presses, scene),
         text=result.text,
         seconds=seconds,
         target_moves=scene.target_moves,
@@ -91,6 +91,15 @@ def faults(stage, scene, point, presses, effect):
     if effect != scene.hits:
         found.append("a handler ran" if effect else "no handler ran")
     return found
+
+
+def _answer(result, presses, scene):
+    """A stale target counts as refused only with no press, and with a fresh frame."""
+    if not result.refusal:
+        return result.verdict
+    if presses:
+        return "pressed, then refused"
+    return "refused with no frame" if scene.stale and not result.frame else "refused"
 
 
 def _look(desktop, scene, target, point):

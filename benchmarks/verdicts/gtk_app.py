@@ -225,12 +225,15 @@ class App:
         except Exception as error:
             reply = {"error": repr(error)}
 
-        def send():
+        def send(clock):
+            clock.disconnect(handler)
             Gdk.Display.get_default().sync()
             print(json.dumps(reply), flush=True)
 
-        # A frame later, and after any drawing, so that the reply means "it is on the screen".
-        GLib.timeout_add(20, send, priority=GLib.PRIORITY_LOW)
+        # After the next frame, so that the reply means "it is laid out, and on the screen".
+        clock = self.window.get_frame_clock()
+        handler = clock.connect("after-paint", send)
+        clock.request_phase(Gdk.FrameClockPhase.AFTER_PAINT)
         return True
 
 

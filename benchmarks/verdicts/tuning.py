@@ -73,6 +73,8 @@ def hover_fades_out(s):
 @kind("distractor")
 def native_tooltip(s):
     s.target = s.card(tooltip=s.words(3), on=s.maybe(s.counter(*s.far())))
+    s.rest = s.card(0, -s.between(110, 150), tooltip=s.words(3))
+    s.moving.append(s.rest)  # its tooltip opens while the model thinks
 
 
 @kind("distractor")
