@@ -1,8 +1,10 @@
 """`connect()`: from a target and options to a desktop. Nothing is opened until the first action."""
 
 import re
+import shlex
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,14 +12,14 @@ from pydantic import Field, ValidationError
 
 from trueaim.errors import Refused
 from trueaim.loop.actions import explain
-from trueaim.loop.desktop import Desktop
+from trueaim.loop.desktop import Ask, Desktop
 from trueaim.loop.messages import Entrance, View
 from trueaim.loop.rules import Rules
 
 if TYPE_CHECKING:
     from trueaim.loop.backend import Backend
 
-_TARGET = re.compile(r"local|ssh://.+|[\w.-]*:\d+(\.\d+)?")
+_TARGET = re.compile(r"local|private|ssh://.+|[\w.-]*:\d+(\.\d+)?")
 _REMOTE_IS_READ_ONLY = (
     "trueaim: this ssh target is read-only. For input, give --confirm input or --allow-input."
 )
@@ -26,7 +28,10 @@ _REMOTE_IS_READ_ONLY = (
 class Options(Rules, View):
     """The keywords of `connect`, which are also the options of the command line."""
 
-    target: str = Field("local", description="local, an X display such as :1, or ssh://user@host")
+    target: str = Field(
+        "local", description="local, private, an X display such as :1, or ssh://user@host"
+    )
+    program: str | None = Field(None, description="the command to run on a private desktop")
     trace: Path | None = Field(None, description="record every action in this folder")
     allow_input: bool = Field(False, description="let an ssh target take input without --confirm")
 
@@ -35,10 +40,20 @@ class Options(Rules, View):
         return View(**self.model_dump(include=set(View.model_fields)))
 
 
-def connect(target: str | None = None, **options: Any) -> Desktop:
-    """Returns a desktop to use in a `with` block. See `Options` for the keywords."""
+def connect(target: str | None = None, *, ask: Ask | None = None, **options: Any) -> Desktop:
+    """Returns a desktop to use in a `with` block. See `Options` for the keywords.
+
+    `ask` puts the questions of `confirm` to a person. Given alone, or as `confirm`, it is asked
+    about all input.
+    """
+    if callable(options.get("confirm")):
+        ask = options.pop("confirm")
+    if ask is not None:
+        if not callable(ask):
+            raise Refused("bad_input", "ask: give a function from a question to True or False.")
+        options.setdefault("confirm", "input")
     checked = check_options(options | {"target": target or "local"})
-    return Desktop(open_entrance(checked), checked.view)
+    return Desktop(open_entrance(checked), checked.view, ask)
 
 
 def check_options(given: dict[str, Any]) -> Options:
@@ -48,34 +63,59 @@ def check_options(given: dict[str, Any]) -> Options:
         raise Refused("bad_input", explain(error, Options)) from None
     if not _TARGET.fullmatch(options.target):
         raise Refused("bad_input", f"target: use {Options.model_fields['target'].description}.")
+    if options.target == "private" and sys.platform != "linux":
+        raise Refused("bad_input", "target: a private desktop needs Linux.")
+    if options.program is not None:
+        _check_program(options.program, options.target)
     return options
+
+
+def _check_program(program: str, target: str) -> None:
+    if target != "private":
+        raise Refused("bad_input", "program: this needs the target `private`.")
+    with suppress(ValueError):
+        if shlex.split(program):
+            return
+    raise Refused("bad_input", "program: give a command, with its quotes closed.")
 
 
 def open_entrance(options: Options) -> Entrance:
     # Imported here so that `import trueaim` and `trueaim --help` do not load OpenCV.
     from trueaim.loop.engine import Engine
+    from trueaim.loop.policy import HaltedFromHere
 
+    recorder = None
+    if options.trace:
+        from trueaim.trace.recorder import Recorder
+
+        recorder = Recorder(options.trace)
     if options.target.startswith("ssh://"):
         from trueaim.remote.ssh import open_remote
 
         if not (options.read_only or options.allow_input or options.confirm == "input"):
             print(_REMOTE_IS_READ_ONLY, file=sys.stderr)
             options = options.model_copy(update={"read_only": True})
-        return open_remote(options.model_dump(mode="json", exclude_defaults=True))
-    recorder = None
-    if options.trace:
-        from trueaim.trace.recorder import Recorder
+        given = options.model_dump(mode="json", exclude_defaults=True)
+        return HaltedFromHere(open_remote(given, recorder))
+    if options.target == "private":
+        from trueaim.backends.private import Private
 
-        recorder = Recorder(options.trace)
-    return Engine(opener(options.target), observer=recorder)
+        private = Private(options.program)
+        return Engine(
+            private.open_backend, observer=recorder, rules=options, on_close=private.close
+        )
+    return Engine(opener(options.target), observer=recorder, rules=options)
 
 
 def opener(target: str) -> Callable[[], "Backend"]:
+    """For `local` or an X display."""
+
     def open_backend() -> "Backend":
         from trueaim import backends
+        from trueaim.backends.completion import complete
 
         if target == "local":
-            return backends.open_local()
+            return complete(backends.open_local())
         from trueaim.backends import x11
 
         return x11.open_backend(target)

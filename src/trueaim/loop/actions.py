@@ -4,7 +4,7 @@ A class's docstring is what the model reads about its tool.
 """
 
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -14,6 +14,7 @@ from trueaim.loop.arguments import (
     AnyCase,
     Button,
     Chord,
+    ClipboardText,
     Coordinate,
     Count,
     Direction,
@@ -25,10 +26,12 @@ from trueaim.loop.arguments import (
     Show,
     State,
     Text,
+    Value,
+    WindowId,
     check_point,
 )
 
-Writes = Literal["nothing", "pointer", "keyboard"]
+Writes = Literal["nothing", "pointer", "keyboard", "clipboard", "window"]
 
 
 class Action(BaseModel):
@@ -39,15 +42,33 @@ class Action(BaseModel):
     tool: ClassVar[str | None]
     """The tool's name, or None for an action that only vendors' native tools need."""
     writes: ClassVar[Writes]
+    """The most that it can change. An action that says "nothing" cannot send input."""
     unlisted: ClassVar[tuple[str, ...]] = ()
     """Arguments left out of the tool's schema."""
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if getattr(cls, "writes", None) not in get_args(Writes):
+            raise TypeError(f"{cls.__name__} must say what it writes, for the safety rules.")
+
+    @property
+    def effect(self) -> Writes:
+        """What this call changes, which is what the safety rules go by."""
+        return self.writes
+
 
 class Screenshot(Action):
-    """Look at one whole monitor. Start here, and come back here when lost."""
+    """Look at one whole monitor, or one window. Start here, and come back here when lost."""
 
     name, tool, writes = "screenshot", "computer_screenshot", "nothing"
     display: Annotated[Count | None, Field(description="Monitor number; 1 is the main one")] = None
+    window: Annotated[WindowId | None, Field(description="An id from the window list")] = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.display and self.window:
+            raise ValueError("give display or window, not both")
+        return self
 
 
 class Zoom(Action):
@@ -190,9 +211,70 @@ class Wait(Action):
     show: Show = "auto"
 
 
+class WindowList(Action):
+    """List the displays and the open windows, with their ids."""
+
+    name, tool, writes = "windows", "computer_window_list", "nothing"
+
+
+class WindowSet(Action):
+    """Focus a window. Give x and y (top left) to move it, and width and height to resize it."""
+
+    name, tool, writes = "window", "computer_window_set", "window"
+    window: WindowId
+    x: Coordinate | None = None
+    y: Coordinate | None = None
+    width: Length | None = None
+    height: Length | None = None
+    frame: FrameId | None = None
+    show: Show = "auto"
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        check_point(self.x, self.y)
+        check_point(self.width, self.height, "width and height")
+        return self
+
+
+class Clipboard(Action):
+    """Put text on the clipboard or, given none, read it."""
+
+    name, tool, writes = "clipboard", "computer_clipboard", "clipboard"
+    text: ClipboardText | None = None
+
+    @property
+    def effect(self) -> Writes:
+        return "nothing" if self.text is None else self.writes
+
+
+class ElementList(Action):
+    """List a window's visible controls, where it describes them: ref, role, name, state, centre."""
+
+    name, tool, writes = "elements", "computer_element_list", "nothing"
+    find: Annotated[str | None, Field(max_length=200, description="Words to look for")] = None
+    window: Annotated[WindowId | None, Field(description="Default: the focused one")] = None
+    page: Count = 1
+
+
+class ElementUse(Action):
+    """Press a listed control by its ref or, given a value, set it. Gives a verdict."""
+
+    name, tool, writes = "element", "computer_element_use", "keyboard"
+    ref: FrameId
+    value: Value | None = None
+    show: Show = "auto"
+
+    @property
+    def effect(self) -> Writes:
+        return "pointer" if self.value is None else self.writes
+
+
 ACTIONS: dict[str, type[Action]] = {
     action.name: action
-    for action in (Screenshot, Zoom, Move, Click, Drag, Scroll, MouseButton, Type, Press, Key, Wait)
+    for action in (
+        *(Screenshot, Zoom, Move, Click, Drag, Scroll, MouseButton, Type, Press, Key, Wait),
+        *(WindowList, WindowSet, Clipboard, ElementList, ElementUse),
+    )
 }
 
 

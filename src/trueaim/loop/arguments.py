@@ -24,6 +24,10 @@ def _lower(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 
 
+def _text(value: Any) -> Any:
+    return str(value) if type(value) in (int, float) else value
+
+
 def _joined(value: Any) -> Any:
     """Keys may come as a list, or as a list that was serialised once too often."""
     if isinstance(value, str) and re.fullmatch(r'\[\s*("[^"\\]*"\s*,?\s*)*\]', value):
@@ -71,6 +75,11 @@ Show = Annotated[Literal["auto", "close-up", "screen", "none"], AnyCase]
 Chord = Annotated[str, Field(max_length=100), BeforeValidator(_joined), AfterValidator(_chord)]
 Modifiers = Annotated[tuple[str, ...], BeforeValidator(_modifiers)]
 Text = Annotated[str, Field(min_length=1, max_length=LONGEST_TEXT), AfterValidator(_typable)]
+Value = Annotated[
+    str, Field(max_length=LONGEST_TEXT), BeforeValidator(_text), AfterValidator(_typable)
+]
+WindowId = Annotated[str, Field(min_length=1, max_length=64), BeforeValidator(_text)]
+ClipboardText = Annotated[str, Field(max_length=5 * LONGEST_TEXT, pattern=r"^[^\x00]*$")]
 
 
 def check_point(x: float | None, y: float | None, names: str = "x and y") -> None:

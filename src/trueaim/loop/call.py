@@ -1,5 +1,6 @@
 """One action in progress: its session, and the result that is being put together."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,6 +12,8 @@ from trueaim.loop.messages import Result, View
 from trueaim.loop.session import Session
 from trueaim.loop.trial import Proof
 
+LONGEST_QUOTE = 80
+
 
 @dataclass
 class Call:
@@ -20,9 +23,17 @@ class Call:
     proof: Proof | None = None
     repeats: Point | str | None = None
     """The action that has just had a late effect, which this call must not do again."""
+    quoted: bool = False
 
     def say(self, *sentences: str) -> None:
-        self.result.text = " ".join(filter(None, (self.result.text, *sentences)))
+        said = " ".join(filter(None, (self.result.text, *sentences)))
+        self.result.text = said.replace("\n ", "\n")
+
+    def quote(self, text: str, most: int = LONGEST_QUOTE) -> str:
+        """The only way that an application's words enter a result. They cannot end their quotes."""
+        self.quoted = True
+        quoted = json.dumps(text[:most] + "…" * (len(text) > most), ensure_ascii=False)
+        return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in quoted)
 
     @property
     def current(self) -> str | None:

@@ -1,23 +1,27 @@
 """The Python API: one thin method per action."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from threading import Event
 from typing import Any, Self
 
 from trueaim.aim.frames import Frame
 from trueaim.errors import Refused
-from trueaim.loop.messages import Entrance, Request, Result, View
+from trueaim.loop.messages import Entrance, Request, Result, View, declined
 
 FrameRef = str | Frame | Result | None
 """A frame, its id, or the result that carried it. None means the current frame."""
 Keys = str | Sequence[str]
+Ask = Callable[[str], bool]
+"""Puts a question to a person. Only True is a yes."""
 
 
 class Desktop:
     """Methods return a `Result`, and raise `Refused` if the action was not carried out."""
 
-    def __init__(self, entrance: Entrance, view: View | None = None) -> None:
-        self._entrance = entrance
+    def __init__(
+        self, entrance: Entrance, view: View | None = None, ask: Ask | None = None
+    ) -> None:
+        self._entrance, self._ask = entrance, ask
         self.view = view or View()
 
     def perform(
@@ -30,9 +34,14 @@ class Desktop:
     ) -> Result:
         """Runs any action by name. Unlike the methods below, it returns refusals as results."""
         request = Request(action=action, arguments=arguments or {}, view=view or self.view)
-        return self._entrance.perform(request, cancel)
+        result = self._entrance.perform(request, cancel)
+        if result.refusal != "unapproved":
+            return result
+        if self._ask and self._ask(result.text) is True:
+            return self._entrance.perform(request.model_copy(update={"approved": True}), cancel)
+        return declined(result, asked=self._ask is not None)
 
-    def screenshot(self, display: int | None = None) -> Result:
+    def screenshot(self, display: int | None = None, *, window: str | None = None) -> Result:
         return self._do("screenshot", locals())
 
     def zoom(
@@ -112,6 +121,35 @@ class Desktop:
         self, seconds: float | None = None, until: str = "time", *, show: str = "auto"
     ) -> Result:
         return self._do("wait", locals())
+
+    def windows(self) -> Result:
+        """`facts["windows"]` holds the list."""
+        return self._do("windows", locals())
+
+    def window(
+        self,
+        window: str,
+        x: float | None = None,
+        y: float | None = None,
+        width: float | None = None,
+        height: float | None = None,
+        frame: FrameRef = None,
+        *,
+        show: str = "auto",
+    ) -> Result:
+        return self._do("window", locals())
+
+    def clipboard(self, text: str | None = None) -> Result:
+        return self._do("clipboard", locals())
+
+    def elements(
+        self, find: str | None = None, *, window: str | None = None, page: int = 1
+    ) -> Result:
+        """`facts["elements"]` holds the list."""
+        return self._do("elements", locals())
+
+    def element(self, ref: str, value: str | None = None, *, show: str = "auto") -> Result:
+        return self._do("element", locals())
 
     def close(self) -> None:
         self._entrance.close()

@@ -19,20 +19,32 @@ DOUBLE_CLICK_REACH = 10
 
 
 class Hands:
-    def __init__(self, device: Input, clock: Clock) -> None:
-        self.device, self._clock = device, clock
+    def __init__(
+        self, device: Input, clock: Clock, gate: Callable[[], None] = lambda: None
+    ) -> None:
+        """`gate` raises when no input may be sent. Releases do not pass through it."""
+        self.device, self._clock, self._gate = device, clock, gate
         self.buttons: list[Button] = []
         self.keys: list[str] = []
         self.sent_to: Point | None = None
         self.presses = 0
         self._last_press: tuple[Point | None, float] = (None, 0.0)
 
+    def check(self) -> None:
+        self._clock.check()
+        self._gate()
+
+    def begin(self) -> None:
+        """Comes before anything that presses, types or otherwise changes the desktop."""
+        self.check()
+        self.presses += 1
+
     def position(self) -> Point | None:
         """Measured where the platform allows, and otherwise where we last sent it."""
         return self.device.position() or self.sent_to
 
     def move(self, to: Point) -> None:
-        self._clock.check()
+        self.check()
         self.device.move(to)
         self.sent_to = to
 
@@ -65,9 +77,8 @@ class Hands:
 
     def set_button(self, button: Button, down: bool, nth: int = 1) -> None:
         if down:
-            self._clock.check()
+            self.begin()
             self.buttons.append(button)
-            self.presses += 1
         self.device.button(button, down, nth)
         self._last_press = self.sent_to, self._clock.now()
         if not down and button in self.buttons:
@@ -75,22 +86,19 @@ class Hands:
 
     def set_key(self, key: str, down: bool) -> None:
         if down and key not in self.keys:
-            self._clock.check()
+            self.begin()
             self.keys.append(key)
-            self.presses += 1
             self.device.key(key, True)
         elif not down and key in self.keys:
             self.keys.remove(key)
             self.device.key(key, False)
 
     def scroll(self, direction: Direction) -> None:
-        self._clock.check()
-        self.presses += 1
+        self.begin()
         self.device.scroll(direction)
 
     def type(self, text: str) -> Generator[int, None, None]:
-        self._clock.check()
-        self.presses += 1
+        self.begin()
         return self.device.type(text)
 
     @contextmanager

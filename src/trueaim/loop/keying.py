@@ -3,7 +3,7 @@
 from contextlib import closing
 
 from trueaim.errors import Refused
-from trueaim.loop import aiming, late, report
+from trueaim.loop import aiming, late, naming, report
 from trueaim.loop.actions import Key, Press, Type
 from trueaim.loop.call import Call
 from trueaim.loop.trial import Trial
@@ -12,28 +12,35 @@ REPEAT_SECS = 0.01
 
 
 def type_text(call: Call, action: Type) -> None:
-    session, text, sent = call.session, action.text, 0
+    session, text = call.session, action.text
     if session.hands.keys:
         raise Refused("bad_input", "Keys are being held, which would alter the text. Let them up.")
     with session.attending():
-        trial = _begin(call, text)
-        try:
-            with closing(session.hands.type(text)) as progress:
-                for sent in progress:
-                    if sent < len(text):
-                        trial.pause(0)
-                        session.focus.check()
-        except Refused as stop:
-            call.result.facts["typed"] = sent
-            stop.message = f"Typed only {sent} of {len(text)} characters. {stop.message}"
-            raise
+        trial = begin(call, text)
+        send_text(call, trial, text)
         _finish(call, trial, f"typed {len(text)} characters", text, action.show)
+    naming.read_back(call, text)
+
+
+def send_text(call: Call, trial: Trial, text: str) -> None:
+    session, sent = call.session, 0
+    try:
+        with closing(session.hands.type(text)) as progress:
+            for sent in progress:
+                if sent < len(text):
+                    trial.pause(0)
+                    session.hands.check()
+                    session.focus.check()
+    except Refused as stop:
+        call.result.facts["typed"] = sent
+        stop.message = f"Typed only {sent} of {len(text)} characters. {stop.message}"
+        raise
 
 
 def press(call: Call, action: Press) -> None:
     session = call.session
     with session.attending():
-        trial = _begin(call, action.keys)
+        trial = begin(call, action.keys)
         for done in range(action.repeat):
             if done:
                 trial.pause(REPEAT_SECS)
@@ -47,7 +54,7 @@ def press(call: Call, action: Press) -> None:
 def key(call: Call, action: Key) -> None:
     session, down = call.session, action.state == "down"
     with session.attending():
-        trial = _begin(call, action.keys) if down else Trial(session.watch, session.clock, None)
+        trial = begin(call, action.keys) if down else Trial(session.watch, session.clock, None)
         for name in action.chord if down else reversed(action.chord):
             session.hands.set_key(name, down)
         _finish(call, trial, f"key {action.state}", action.keys, action.show)
@@ -59,11 +66,12 @@ def _hold(call: Call, trial: Trial, seconds: float) -> None:
     end = clock.now() + seconds
     while (left := end - clock.now()) > 0:
         trial.pause(min(left, 0.03))
-        if call.session.focus.is_host(system.focused()):
+        call.session.hands.check()
+        if call.session.scope.confined or call.session.focus.is_host(system.focused()):
             call.session.focus.check()
 
 
-def _begin(call: Call, keys: str) -> Trial:
+def begin(call: Call, keys: str) -> Trial:
     session = call.session
     late.refuse_repeat(call, keys)
     began = session.clock.now()
@@ -71,6 +79,7 @@ def _begin(call: Call, keys: str) -> Trial:
     redraw_secs = 0.15 if session.focus.claim() else 0.0
     aiming.settle(call, [], began, session.clock.now() + redraw_secs)
     session.focus.check()
+    session.scope.need_focus()
     return Trial(session.watch, session.clock, None)
 
 

@@ -3,7 +3,7 @@
 from trueaim.aim import frames
 from trueaim.aim.geometry import Rect, merge
 from trueaim.errors import Refused
-from trueaim.loop import camera, late, report
+from trueaim.loop import camera, late, report, windowing
 from trueaim.loop.actions import Screenshot, Wait, Zoom
 from trueaim.loop.aiming import locate
 from trueaim.loop.call import Call
@@ -14,6 +14,9 @@ USUAL_WAIT_SECS = {"time": 1.0, "change": 10.0, "still": 10.0}
 
 
 def screenshot(call: Call, action: Screenshot) -> None:
+    if action.window:
+        windowing.photograph(call, windowing.find(call, action.window))
+        return
     displays, number = call.session.displays, action.display or 1
     if number > len(displays):
         raise Refused("bad_input", f"There is no display {number}. Use 1 to {len(displays)}.")

@@ -112,6 +112,12 @@ class Result(Message):
         return summary | self.facts | ({"frame": self.frame.id} if self.frame else {})
 
 
+def declined(result: Result, *, asked: bool) -> Result:
+    """Turns an `unapproved` result, whose text is the question, into the answer for the model."""
+    why = "The user said no" if asked else "This needs a person's approval, and none can be asked"
+    return result.model_copy(update={"text": f"{why}, so nothing was done. Do not work round it."})
+
+
 class Entrance(Protocol):
     """A loop, in this process or another."""
 

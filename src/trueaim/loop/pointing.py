@@ -1,14 +1,16 @@
 """The actions of the pointer."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from trueaim.aim import shift
 from trueaim.aim.change import changed_pixels
 from trueaim.aim.geometry import Point, Rect, merge
 from trueaim.errors import Refused
-from trueaim.loop import aiming, late, report
+from trueaim.loop import aiming, camera, late, naming, report
 from trueaim.loop.actions import Click, Drag, MouseButton, Move, Scroll
 from trueaim.loop.call import Call
+from trueaim.loop.policy import Interrupted
 from trueaim.loop.trial import Arrival, Proof, Trial
 
 GRIP_SECS = 0.05
@@ -19,6 +21,8 @@ SCROLL_BAR = 32
 
 def move(call: Call, action: Move) -> None:
     session, target = call.session, aiming.aim(call, action.x, action.y, action.frame)
+    session.scope.need_point(target.point)
+    under = naming.glance(call, target.point)
     with session.attending():
         began, before = session.clock.now(), session.watch.snapshot()
         aiming.approach(call, target.point)
@@ -30,23 +34,28 @@ def move(call: Call, action: Move) -> None:
     hover = [box for box in hover if not box.holds(origin)]
     report.pictures(call, target.point, merge(hover, 24), action.show)
     call.say("Moved.", _unmeasured(call))
+    naming.tell_under(call, under(), "is")
 
 
 def click(call: Call, action: Click) -> None:
     session, target = call.session, aiming.target_of(call, action)
     _need_free(call, action.button)
+    glance = naming.glance(call, target.point)
     with session.attending():
-        aiming.take_aim(call, target)
+        _take_aim(call, target)
+        under = glance()
         trial = Trial(session.watch, session.clock, target.point)
         with session.hands.holding(action.modifiers):
             session.hands.click(action.button, action.count)
-        proof = _prove(call, trial, session.arrival)
+        with naming.survey(call, target.point, camera.close_up_region(call, target.point)) as near:
+            proof = _prove(call, trial, session.arrival)
     if proof:
         kind = ("click", "double-click", "triple-click")[action.count - 1]
         did = " ".join((*action.modifiers, action.button, kind))
         _tell_press(call, proof, did, target.point, action.show)
+        naming.tell_under(call, under, "was")
         if proof.verdict == "unchanged":
-            report.near_misses(call, proof, target.point)
+            report.near_misses(call, proof, target.point, near(), named=under is not None)
 
 
 def button(call: Call, action: MouseButton) -> None:
@@ -58,8 +67,9 @@ def button(call: Call, action: MouseButton) -> None:
         raise Refused("bad_input", f"The {action.button} button is not down.")
     with session.attending():
         if down:
-            aiming.take_aim(call, target)
+            _take_aim(call, target)
         else:
+            session.scope.need_point(target.point)
             aiming.approach(call, target.point)
         trial = Trial(session.watch, session.clock, target.point)
         session.hands.set_button(action.button, down)
@@ -77,8 +87,10 @@ def drag(call: Call, action: Drag) -> None:
     end = aiming.locate(call, action.end_x, action.end_y, action.frame)
     _need_free(call, action.button)
     with session.attending():
+        for point in (*via, end.point):
+            session.scope.need_point(point)
         aiming.check_from_afar(call, end)
-        aiming.take_aim(call, start)
+        _take_aim(call, start)
         trial = Trial(session.watch, session.clock, end.point)
         with hands.holding(action.modifiers):
             hands.set_button(action.button, True)
@@ -98,6 +110,7 @@ def drag(call: Call, action: Drag) -> None:
 def scroll(call: Call, action: Scroll) -> None:
     session, point = call.session, aiming.target_of(call, action).point
     with session.attending():
+        session.scope.need_point(point)
         aiming.approach(call, point)
         trial = Trial(session.watch, session.clock, point)
         with session.hands.holding(action.modifiers):
@@ -139,13 +152,25 @@ def _scrolled(call: Call, proof: Proof, point: Point) -> Point | None:
     return Point(-right, 0) if right else None
 
 
+def _take_aim(call: Call, target: aiming.Target) -> None:
+    call.session.scope.need_point(target.point)
+    aiming.take_aim(call, target)
+    call.session.scope.need_point(target.point)  # Another window may have come meanwhile.
+
+
 def _prove(call: Call, trial: Trial, arrival: Arrival | None) -> Proof | None:
     hands = call.session.hands
     # Taking the pointer away to test for hover would drag whatever is held.
     testable = (
         arrival if arrival and arrival.origin != arrival.point and not hands.buttons else None
     )
-    return report.prove(call, lambda: trial.conclude(testable, hands.move))
+
+    def move(to: Point) -> None:
+        # The press has gone out, so an interruption now is for the verdict to tell of.
+        with suppress(Interrupted):
+            hands.move(to)
+
+    return report.prove(call, lambda: trial.conclude(testable, move))
 
 
 def _tell_press(call: Call, proof: Proof, did: str, point: Point, show: str) -> None:

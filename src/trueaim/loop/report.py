@@ -1,16 +1,18 @@
 """Turns a proof into the words and images that the model gets."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from trueaim.aim import controls
 from trueaim.aim.change import changed_pixels
 from trueaim.aim.geometry import Point, Rect, direction, merge
 from trueaim.errors import Unavailable
-from trueaim.loop import camera
+from trueaim.loop import camera, naming
 from trueaim.loop.call import Call
 from trueaim.loop.messages import Change, Nearby
 from trueaim.loop.session import Unanswered
 from trueaim.loop.trial import Proof
+from trueaim.system.tree import Element
 
 WELL_OUTSIDE = 40
 NEAR_MISS = 60
@@ -21,7 +23,10 @@ def prove(call: Call, conclude: Callable[[], Proof]) -> Proof | None:
     """The input has gone out, so failing to see its effect is a verdict and not a refusal."""
     try:
         with call.timing("proof"):
-            call.proof = conclude()
+            call.proof = proof = conclude()
+        if proof.verdict == "changed" and call.session.policy.disturbed():
+            remark = "It was sent, but a person then used the mouse or keyboard."
+            call.proof = replace(proof, verdict="uncertain", remark=remark)
     except Unavailable:
         call.result.verdict = "uncertain"
         call.say("uncertain: the input was sent, but then the screen could not be read.")
@@ -70,13 +75,27 @@ def pictures(call: Call, point: Point | None, areas: list[Rect], show: str) -> N
         camera.close_up(call, centre)
 
 
-def near_misses(call: Call, proof: Proof, point: Point) -> None:
-    """Names what a missed click may have been meant for. The click is never moved."""
+def near_misses(
+    call: Call,
+    proof: Proof,
+    point: Point,
+    described: Sequence[Element] = (),
+    *,
+    named: bool = False,
+) -> None:
+    """Names what a missed click may have been meant for. The click is never moved.
+
+    `described` are the controls that the application tells of. `named` says that the one under the
+    pointer has been named already.
+    """
     within = camera.close_up_region(call, point)
     around = proof.after.crop(point.around(*controls.SEARCH).clip(call.session.display_at(point)))
-    found = controls.nearest(around.grey(), point, within)
+    close = [e for e in described if 0 < e.area.distance(point) <= NEAR_MISS]
+    close = sorted(close, key=lambda element: element.area.distance(point))[:MOST_NAMED]
+    found = [controls.Control(element.area, naming.describe(call, element)) for element in close]
+    found = found or controls.nearest(around.grey(), point, within)
     found = [control for control in found if control.box.distance(point) <= NEAR_MISS]
-    if found and found[0].label != "text" and found[0].box.holds(point):
+    if not named and found and found[0].label != "text" and found[0].box.holds(point):
         call.say(f"The pointer is on a {found[0].label}: it may be disabled, already set or slow.")
     phrases = []
     for control in [control for control in found if not control.box.holds(point)][:MOST_NAMED]:
@@ -93,7 +112,7 @@ def near_misses(call: Call, proof: Proof, point: Point) -> None:
         phrases.append(f"{size} {control.label} {away} px {way}, at {call.where(middle)}")
     if phrases:
         call.say(f"Nearest: {'; '.join(phrases)}.")
-    if not any(control.label != "text" for control in found):
+    if not named and not any(control.label != "text" for control in found):
         nothing = "No other control" if phrases else "Nothing like a control"
         call.say(f"{nothing} is nearby. Take a screenshot and look at the whole screen again.")
 

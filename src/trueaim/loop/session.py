@@ -1,7 +1,7 @@
 """Everything that the loop knows about one desktop while its monitors stay as they are."""
 
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Screen
@@ -10,6 +10,9 @@ from trueaim.loop.backend import Backend
 from trueaim.loop.clock import Clock
 from trueaim.loop.focus import Focus
 from trueaim.loop.hands import Hands
+from trueaim.loop.inspector import Inspector
+from trueaim.loop.policy import Policy
+from trueaim.loop.scope import MaskedCapture, Scope
 from trueaim.loop.trial import Arrival
 from trueaim.loop.watch import Watch
 
@@ -30,6 +33,9 @@ class Session:
     displays: list[Rect]
     album: Album
     clock: Clock
+    policy: Policy
+    scope: Scope = field(init=False)
+    inspector: Inspector = field(init=False)
     hands: Hands = field(init=False)
     focus: Focus = field(init=False)
     watch: Watch = field(init=False)
@@ -44,7 +50,13 @@ class Session:
     last_result_time: float = 0.0
 
     def __post_init__(self) -> None:
-        self.hands = Hands(self.backend.input, self.clock)
+        self.scope = Scope(self.policy.rules, self.backend.system, self.displays)
+        if self.scope.apps:
+            self.backend = replace(
+                self.backend, capture=MaskedCapture(self.backend.capture, self.scope)
+            )
+        self.inspector = Inspector(self.backend.open_tree, self.clock)
+        self.hands = Hands(self.backend.input, self.clock, self.policy.check)
         self.focus = Focus(self.backend.system, self.clock)
         self.watch = Watch(self.backend.capture, self.displays, self.clock)
 
@@ -56,6 +68,7 @@ class Session:
 
     def close(self) -> None:
         self.hands.let_go()
+        self.inspector.close()
         self.watch.close()
 
 

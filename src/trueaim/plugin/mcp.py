@@ -16,8 +16,9 @@ from mcp.server.stdio import stdio_server
 
 from trueaim import __version__
 from trueaim.loop.actions import ACTIONS, Action
-from trueaim.loop.messages import Entrance, Request, Result
+from trueaim.loop.messages import Entrance, Request, Result, declined
 from trueaim.loop.schemas import description, schema
+from trueaim.plugin.approval import Approvals
 from trueaim.plugin.instructions import instructions
 from trueaim.targets import Options, open_entrance
 
@@ -31,6 +32,7 @@ class Tools:
         self._options = options
         self._worker = ThreadPoolExecutor(1, "trueaim-loop")
         self._entrance: Future[Entrance] | None = None
+        self._approvals, self._turn = Approvals(), asyncio.Lock()
 
     async def list(self, *_: object) -> types.ListToolsResult:
         # Loading OpenCV now would hold up this reply; loading it later would hold up a call.
@@ -38,15 +40,27 @@ class Tools:
         return types.ListToolsResult(tools=[_tool(name, action) for name, action in TOOLS.items()])
 
     async def call(
-        self, _: ServerRequestContext[Any], params: types.CallToolRequestParams
-    ) -> types.CallToolResult:
+        self, context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult | types.InputRequiredResult:
         if params.name not in TOOLS:
             text = f"There is no such tool. Use one of: {', '.join(TOOLS)}."
             return _reply(Result(action="", refusal="bad_input", text=text))
         name, view = TOOLS[params.name].name, self._options.view
-        return _reply(
-            await self._perform(Request(action=name, arguments=params.arguments or {}, view=view))
-        )
+        request = Request(action=name, arguments=params.arguments or {}, view=view)
+        # A later call must not overtake one that is waiting for its approval.
+        async with self._turn:
+            result = await self._perform(request)
+            if result.refusal != "unapproved":
+                return _reply(result)
+            given = self._approvals.given(params, request)
+            answer = (
+                await self._approvals.ask(context, result.text, request) if given is None else given
+            )
+            if isinstance(answer, types.InputRequiredResult):
+                return answer
+            if not answer:
+                return _reply(declined(result, asked=answer is not None))
+            return _reply(await self._perform(request.model_copy(update={"approved": True})))
 
     def close(self) -> None:
         if self._entrance and not self._entrance.exception():

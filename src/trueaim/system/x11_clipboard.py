@@ -32,7 +32,9 @@ def read(display: str) -> str:
                     link.wait(0.02)
                 elif wanted(notice := link.x.next_event()):
                     return notice
-            raise Refused("not_responding", "The program that holds the clipboard is not answering.")
+            raise Refused(
+                "not_responding", "The program that holds the clipboard is not answering."
+            )
 
         def take() -> Any:
             return window.get_property(clipboard, X.AnyPropertyType, 0, MOST_BYTES // 4 + 1, True)

@@ -21,7 +21,9 @@ class LoginSession:
         self._question = bus.get(*_SESSION, _INTERFACE, "LockedHint")
         with suppress(*bus.FAILURES):
             self._bus = bus.Bus("SYSTEM", 0.2)
-            kind, own = self._bus.ask(*(bus.get(*_SESSION, _INTERFACE, n) for n in ("Type", "Display")))
+            kind, own = self._bus.ask(
+                *(bus.get(*_SESSION, _INTERFACE, n) for n in ("Type", "Display"))
+            )
             # GDM leaves Display empty.
             own = own or (os.environ.get("DISPLAY", "") if kind == "x11" else "")
             if own.partition(".")[0] == display.partition(".")[0]:

@@ -1,0 +1,153 @@
+"""The actions on windows and the clipboard."""
+
+from collections.abc import Callable
+
+from trueaim.aim import frames
+from trueaim.aim.frames import Frame
+from trueaim.aim.geometry import Point, Rect
+from trueaim.errors import Refused
+from trueaim.loop import aiming, camera, report
+from trueaim.loop.actions import Clipboard, WindowList, WindowSet
+from trueaim.loop.call import Call
+from trueaim.loop.trial import Trial
+from trueaim.system import Window
+
+MOST_WINDOWS = 60
+LONGEST_CLIPBOARD = 10_000
+OBEY_SECS = 1.0
+
+
+def find(call: Call, window_id: str | None) -> Window:
+    """The window of that id, or the focused one."""
+    wanted = window_id or call.session.backend.system.focused()
+    if not window_id and call.session.focus.is_host(wanted):
+        wanted = call.session.focus.expected
+    window = next((w for w in call.session.scope.windows() if w.id == wanted), None)
+    if window is None:
+        why = "There is no such window" if window_id else "No window that you can use is focused"
+        raise Refused("no_window", f"{why}. List the windows, and give an id from the list.")
+    return window
+
+
+def need_showing(call: Call, window: Window) -> Rect:
+    """The part of a window on the monitor that holds most of it."""
+    region = max((window.area.clip(d) for d in call.session.displays), key=lambda part: part.area)
+    if window.minimised or not region.area:
+        raise Refused(
+            "no_window", "That window is minimised or off screen. Focus or move it first."
+        )
+    return region
+
+
+def photograph(call: Call, window: Window) -> Frame:
+    region = need_showing(call, window)
+    if region != window.area:
+        call.say("Part of the window is off this display.")
+    exposed = call.session.backend.system.exposed(window.id)
+    if sum(piece.clip(region).area for piece in exposed) < region.area:
+        call.say("Something covers part or all of the window. Focus it to bring it forward.")
+    return camera.shoot(call, "window", region, frames.screenshot_size(region, call.view.max_edge))
+
+
+def list_windows(call: Call, _: WindowList) -> None:
+    session = call.session
+    windows, focused = session.scope.windows(), session.backend.system.focused()
+    sizes = ", ".join(f"{n}: {d.width}x{d.height}" for n, d in enumerate(session.displays, 1))
+    lines = [f"Displays {sizes}. {len(windows)} windows, topmost first:"]
+    call.result.facts["windows"] = listed = []
+    for window in windows[:MOST_WINDOWS]:
+        flags = {
+            "focused": window.id == focused,
+            "minimised": window.minimised,
+            "host": session.focus.is_host(window.id),
+        }
+        words = [_place(call, window.area), *(flag for flag in flags if flags[flag])]
+        names = f"{call.quote(window.app)} {call.quote(window.title)}"
+        lines.append(f"{window.id} {names}: {', '.join(words)}")
+        facts = {"id": window.id, "app": window.app[:200], "title": window.title[:200]}
+        listed.append(facts | {"area": list(window.area)} | flags)
+    if len(windows) > MOST_WINDOWS:
+        lines.append(f"The lowest {len(windows) - MOST_WINDOWS} are left out.")
+    call.say("\n".join(lines) + "\n")
+
+
+def set_window(call: Call, action: WindowSet) -> None:
+    session, system = call.session, call.session.backend.system
+    window = find(call, action.window)
+    area = _wanted_area(call, action, window)
+    with session.attending():
+        trial = Trial(session.watch, session.clock, None)
+        session.hands.begin()
+        system.focus(window.id)
+        focused = _obeyed(call, trial, lambda: system.focused() == window.id)
+        if area:
+            session.hands.begin()
+            system.place(window.id, area)
+            _obeyed(call, trial, lambda: _area_now(call, window) not in {window.area} - {area})
+        proof = report.prove(call, trial.conclude)
+    if proof:
+        show = "screen" if action.show == "auto" else action.show
+        report.tell(call, proof, "place window" if area else "focus window", window.id, show)
+        session.unanswered = None
+    if not focused:
+        call.say("The window did not take the focus.")
+    if area and (now := _area_now(call, window)):
+        call.result.facts["area"] = list(now)
+        limited = "" if now == area else ", the nearest that it allows"
+        call.say(f"The window is now {_place(call, now)}{limited}.")
+
+
+def clipboard(call: Call, action: Clipboard) -> None:
+    system, facts = call.session.backend.system, call.result.facts
+    if action.text is not None:
+        call.session.hands.begin()
+        system.set_clipboard(action.text)
+        call.say(f"The clipboard now holds your {len(action.text)} characters.")
+        return
+    text = system.clipboard()
+    facts["length"] = len(text)
+    call.say(f"The clipboard holds {len(text)} characters of text.")
+    if text and not call.session.policy.rules.read_clipboard:
+        call.say("The user has not allowed you to read it (--read-clipboard).")
+    elif text:
+        facts["clipboard"] = text[:LONGEST_CLIPBOARD]
+        call.say(call.quote(text, LONGEST_CLIPBOARD))
+
+
+def _wanted_area(call: Call, action: WindowSet, window: Window) -> Rect | None:
+    corner, size = Point(*window.area[:2]), window.area.size
+    if action.x is None and action.width is None:
+        return None
+    frame = call.entry(action.frame).frame
+    if action.x is not None and action.y is not None:
+        corner = aiming.locate(call, action.x, action.y, action.frame).point
+    if action.width and action.height:
+        size = frame.area_to_screen(0, 0, action.width, action.height).size
+    whole = Rect.hull(call.session.displays)
+    if action.width and (size[0] > whole.width or size[1] > whole.height):
+        raise Refused("bad_input", "That is larger than the desktop. Give a smaller size.")
+    return Rect(*corner, *size)
+
+
+def _area_now(call: Call, window: Window) -> Rect | None:
+    return next((w.area for w in call.session.backend.system.windows() if w.id == window.id), None)
+
+
+def _obeyed(call: Call, trial: Trial, done: Callable[[], bool]) -> bool:
+    deadline = call.session.clock.now() + OBEY_SECS
+    while not done():
+        if call.session.clock.now() >= deadline:
+            return False
+        trial.pause(0.01)
+    return True
+
+
+def _place(call: Call, area: Rect) -> str:
+    """In the coordinates of the last screenshot, if that shows it."""
+    session = call.session
+    if session.album.last_screenshot in session.album:
+        frame = call.entry(session.album.last_screenshot).frame
+        if frame.region.holds(area.centre):
+            corner, size = frame.from_screen(Point(*area[:2])), frame.size_from_screen(*area.size)
+            return "{}x{} at ({},{}) of {}".format(*size, *corner, frame.id)
+    return f"on display {session.displays.index(session.display_at(area.centre)) + 1}"

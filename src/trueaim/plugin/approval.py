@@ -1,0 +1,55 @@
+"""Asks the person at an MCP host to approve an action, on either revision of the protocol."""
+
+import secrets
+from collections import OrderedDict
+from typing import Any
+
+import mcp_types as types
+from mcp.server.context import ServerRequestContext
+from mcp.shared.exceptions import MCPError
+from mcp_types.version import is_version_at_least
+from pydantic import ValidationError
+
+from trueaim.loop.messages import Request
+
+_ASKS_BY_RESULT = "2026-07-28"
+"""From this revision a server sends no requests. It returns its question, and is called again."""
+_NO_FIELDS: dict[str, Any] = {"type": "object", "properties": {}}
+_KEY = "approval"
+MOST_OPEN = 100
+
+
+class Approvals:
+    def __init__(self) -> None:
+        self._open: OrderedDict[str, Request] = OrderedDict()
+
+    def given(self, params: types.CallToolRequestParams, request: Request) -> bool | None:
+        """The answer that a repeated call brings, if any. It counts once, for that very call."""
+        if self._open.pop(params.request_state or "", None) != request:
+            return None
+        return _is_yes((params.input_responses or {}).get(_KEY))
+
+    async def ask(
+        self, context: ServerRequestContext[Any], question: str, request: Request
+    ) -> bool | types.InputRequiredResult | None:
+        """None if there is nobody to ask."""
+        capabilities = context.session.client_capabilities
+        able = capabilities.elicitation if capabilities else None
+        if able is None or (able.url is not None and able.form is None):
+            return None
+        if not is_version_at_least(context.protocol_version, _ASKS_BY_RESULT):
+            try:
+                answer = await context.session.elicit_form(question, _NO_FIELDS, context.request_id)
+            except (MCPError, ValidationError):
+                return None
+            return _is_yes(answer)
+        self._open[ticket := secrets.token_urlsafe()] = request
+        if len(self._open) > MOST_OPEN:
+            self._open.popitem(last=False)
+        form = types.ElicitRequestFormParams(message=question, requested_schema=_NO_FIELDS)
+        asking = {_KEY: types.ElicitRequest(params=form)}
+        return types.InputRequiredResult(input_requests={**asking}, request_state=ticket)
+
+
+def _is_yes(answer: object) -> bool:
+    return isinstance(answer, types.ElicitResult) and answer.action == "accept"
