@@ -10,10 +10,12 @@ from trueaim.errors import Refused, Unavailable
 from trueaim.input import Button, Direction, Input
 from trueaim.input.keysyms import keysym
 from trueaim.input.x11_keymap import Keymap, Layout, Stroke
-from trueaim.input.x11_receipt import await_receipt
+from trueaim.input.x11_receipt import await_receipt, await_reload
 
 _BUTTONS = {"left": 1, "middle": 2, "right": 3, "back": 8, "forward": 9}
 _WHEEL = {"up": 4, "down": 5, "left": 6, "right": 7}
+_ROWS = {24: "qwertyuiop", 38: "asdfghjkl", 52: "zxcvbnm"}
+_QWERTY = {key: first + index for first, row in _ROWS.items() for index, key in enumerate(row)}
 BURST = 64
 
 
@@ -63,7 +65,7 @@ class X11Input(Input):
             layout = self._keymap.layout()
             syms = [keysym(character) for character in text]
             if not set(syms) <= layout.strokes.keys():
-                _need_spare(layout)
+                _need_spare(layout.spare)
             try:
                 if layout.caps_lock:
                     self._keymap.set_caps_lock(False)
@@ -79,6 +81,7 @@ class X11Input(Input):
         for batch, borrowed in _batches(syms, layout):
             if borrowed:
                 self._keymap.lend(borrowed)
+                await_reload(self._link)
             strokes = layout.strokes | borrowed
             for burst in _bursts(batch):
                 self._send(*(event for sym in burst for event in _tap(strokes[sym])))
@@ -95,10 +98,14 @@ class X11Input(Input):
         layout = self._keymap.layout()
         if keysym(key) in layout.strokes:
             return layout.strokes[keysym(key)]
-        _need_spare(layout)
-        self._keymap.lend({keysym(key): layout.spare[0]})
+        taken = {code for stroke in self._down.values() for code in stroke}
+        spare = [stroke for stroke in layout.spare if stroke[-1] not in taken]
+        # Applications know a shortcut by the key's place as well, so a letter goes where it belongs.
+        stroke = (_QWERTY[key],) if key in _QWERTY else _need_spare(spare)[0]
         self._borrowed.add(key)
-        return layout.spare[0]
+        self._keymap.lend({keysym(key): stroke})
+        await_reload(self._link)
+        return stroke
 
     def _send(self, *events: tuple[int, int]) -> None:
         with self._link.alive():
@@ -107,13 +114,14 @@ class X11Input(Input):
             self._link.x.sync()
 
 
-def _need_spare(layout: Layout) -> None:
-    if not layout.spare:
+def _need_spare(spare: list[Stroke]) -> list[Stroke]:
+    if not spare:
         raise Refused(
             "untypable",
             "The keyboard layout lacks a character and has no spare key to put it on. "
             "Set the clipboard and paste instead.",
         )
+    return spare
 
 
 def _batches(syms: list[int], layout: Layout) -> Iterator[tuple[list[int], dict[int, Stroke]]]:

@@ -19,7 +19,6 @@ _USE_EXTENSION, _GET_STATE, _LATCH_LOCK_STATE, _GET_MAP, _SET_MAP = 0, 4, 5, 8, 
 _CORE_KEYBOARD = 0x100
 _TYPES, _SYMS = 1, 2
 _TWO_LEVEL = 1
-_EMPTY_KEY = bytes(8)
 
 Stroke = tuple[int, ...]
 """Keycodes to press in order: any level modifiers, then the key."""
@@ -49,6 +48,7 @@ class Keymap:
             raise Unavailable("This X server has no XTEST keyboard. Enable the XTEST extension.")
         self._device = min(ours)
         self._lent: dict[int, bytes] = {}
+        self._originals: dict[int, bytes] = {}
 
     def layout(self) -> Layout:
         state = self._link.ask("XKEYBOARD", _GET_STATE, pack("H2x", _CORE_KEYBOARD))
@@ -79,20 +79,23 @@ class Keymap:
         self._link.tell("XKEYBOARD", _LATCH_LOCK_STATE, body)
 
     def lend(self, bindings: dict[int, Stroke]) -> None:
-        """Puts keysyms on spare strokes."""
+        """Puts keysyms on strokes until `give_back`."""
         syms: dict[int, list[int]] = {}
         for sym, stroke in bindings.items():
             syms.setdefault(stroke[-1], [sym, sym])[len(stroke) - 1] = sym
         records = {c: pack("B3xBBHII", _TWO_LEVEL, 1, 2, 2, *pair) for c, pair in syms.items()}
-        self._write(self._read().keys, records)
+        keys = self._read().keys
+        self._originals = {code: keys[code] for code in records} | self._originals
         self._lent |= records
+        self._write(keys, records)
 
     def give_back(self) -> None:
-        """Empties the keys that we lent, unless a new layout has taken them over since."""
-        lent, self._lent = self._lent, {}
+        """Restores the keys that we lent, unless a new layout has taken them over since."""
+        lent, originals = self._lent, self._originals
+        self._lent, self._originals = {}, {}
         if lent:
             keys = self._read().keys
-            self._write(keys, {c: _EMPTY_KEY for c in lent if keys[c][8:] == lent[c][8:]})
+            self._write(keys, {c: originals[c] for c in lent if keys[c][8:] == lent[c][8:]})
 
     def _read(self) -> _Map:
         reply = self._link.ask("XKEYBOARD", _GET_MAP, pack("HH20x", self._device, _TYPES | _SYMS))

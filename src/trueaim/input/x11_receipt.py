@@ -7,6 +7,7 @@ key may be changed only after this, or the wrong character arrives.
 import itertools
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import psutil
@@ -29,13 +30,25 @@ def await_receipt(link: Connection) -> None:
         if link.x.get_atom("_NET_WM_PING") in list(link.read(window, "WM_PROTOCOLS")):
             _ping(link, window)
         elif pid := link.pid(window):
-            _await_idle(link, psutil.Process(pid))
+            _await_idle(link, psutil.Process(pid), PATIENCE_SECS)
         else:
             time.sleep(BLIND_WAIT_SECS)
     except error.BadWindow:
         return  # The keys closed it.
     except psutil.Error:
         time.sleep(BLIND_WAIT_SECS)
+
+
+def await_reload(link: Connection) -> None:
+    """Waits for the application to notice a new keymap, before any key depends on it.
+
+    Chromium reads keys on one connection and translates them through GTK's, so a key can overtake
+    the notice. Once it has answered and gone back to sleep, it has read both.
+    """
+    await_receipt(link)
+    with suppress(error.BadWindow, psutil.Error, Refused):
+        if (window := link.focused_window()) and (pid := link.pid(window)):
+            _await_idle(link, psutil.Process(pid), BLIND_WAIT_SECS)
 
 
 def _ping(link: Connection, window: Any) -> None:
@@ -52,12 +65,12 @@ def _ping(link: Connection, window: Any) -> None:
     link.root.change_attributes(event_mask=X.SubstructureNotifyMask)
     try:
         link.send(window, window, "WM_PROTOCOLS", ping, token, window.id)
-        _until(answered)
+        _until(answered, PATIENCE_SECS)
     finally:
         link.root.change_attributes(event_mask=X.NoEventMask)
 
 
-def _await_idle(link: Connection, process: psutil.Process) -> None:
+def _await_idle(link: Connection, process: psutil.Process, patience: float) -> None:
     """xterm answers no ping. It is done once it stays asleep while the server has nothing due."""
 
     def asleep() -> bool:
@@ -69,11 +82,11 @@ def _await_idle(link: Connection, process: psutil.Process) -> None:
                 return False
         return process.num_ctx_switches() == switches
 
-    _until(asleep)
+    _until(asleep, patience)
 
 
-def _until(done: Callable[[], bool]) -> None:
-    deadline = time.monotonic() + PATIENCE_SECS
+def _until(done: Callable[[], bool], patience: float) -> None:
+    deadline = time.monotonic() + patience
     while not done():
         if time.monotonic() > deadline:
             raise Refused("not_responding", "The focused application is not responding.")
