@@ -11,8 +11,8 @@ SMALL = 12
 """A control narrower than this many pixels of a frame is hard for a model to point at."""
 NEAR = 60
 SLIP = 12
-"""Within this many pixels of a frame, a miss is plain imprecision, whatever else would fit."""
-LOOK_AHEAD = 4
+"""Within this many frame or screen pixels, a miss is imprecision, whatever else would fit."""
+LOOK_AHEAD = 8
 _SIDES = {"left": "left of", "right": "right of", "up": "above", "down": "below"}
 _GRIDS: dict[Grid, str] = {
     "pixels": "pixels of the frame",
@@ -37,11 +37,11 @@ def cause(entry: Entry, later: Sequence[Entry]) -> Cause | None:
         return None
     if record.refusal and (refused := _refused(entry)):
         return refused
-    if truth:
-        return _against_truth(entry, truth.target)
-    if record.presses and record.verdict == "unchanged" and record.action != "button":
+    # Holding a button down need not change anything.
+    unanswered = record.presses and record.verdict == "unchanged" and record.action != "button"
+    if unanswered and not (truth and truth.target):
         return _late(entry, later) or _unanswered(entry, later)
-    return None
+    return _against_truth(entry, truth.target) if truth else None
 
 
 def _refused(entry: Entry) -> Cause | None:
@@ -70,7 +70,7 @@ def _outside(entry: Entry) -> Cause:
     (x, y), (across, down) = point, frame.span
     outside = f"({x:g}, {y:g}) is outside frame {frame.id}, which is {across}×{down}"
     for title, reading, _ in _readings(entry, x, y):
-        return Cause(title, f"{outside}, but it fits {reading}.")
+        return Cause(title, f"{outside}, but would fit as {reading}.")
     return Cause("Outside the frame", f"{outside}, and it fits no other frame or grid.")
 
 
@@ -84,7 +84,7 @@ def _against_truth(entry: Entry, target: Rect | None) -> Cause:
         text = "The press was on the target, yet did not count: it may be covered or disabled."
         return Cause("No response", text, target)
     frame = entry.frame(entry.source) if entry.source else None
-    slipped = frame and target.distance(point) * frame.scale <= SLIP
+    slipped = frame and target.distance(point) * min(1, frame.scale) <= SLIP
     if not slipped and (misread := _misread(entry, target, "the target")):
         return misread
     if slipped or target.distance(point) <= NEAR:

@@ -31,6 +31,7 @@ class RunFolder:
     def append(self, record: Record) -> None:
         line = _line(record)
         with self._lock:
+            self._open()
             if self._has_room("steps", len(line), self._max_bytes):
                 self._write(line)
 
@@ -38,10 +39,10 @@ class RunFolder:
         """Returns the file's name, which comes from its content, or None if there is no room."""
         name = f"{hashlib.sha256(png).hexdigest()[:24]}.png"
         with self._lock:
+            path = self._open() / name
             if name not in self._images:
                 if not self._has_room("images", len(png), self._max_bytes * IMAGE_SHARE):
                     return None
-                path = self._open() / name
                 try:
                     with _private(path, "wb") as file:
                         file.write(png)
@@ -53,7 +54,6 @@ class RunFolder:
         return name
 
     def _has_room(self, what: Literal["images", "steps"], size: int, limit: float) -> bool:
-        self._open()
         if not self.full & {what, "steps"} and self._size + size + NOTICE_BYTES > limit:
             self.full.add(what)
             self._write(_line(Full(what=what)))
@@ -67,9 +67,12 @@ class RunFolder:
         self._size, self._torn = self._size + len(line), False
 
     def _open(self) -> Path:
-        if self._path is None:
+        # People clear out old traces while a server that they have forgotten still runs.
+        if self._path is None or not self._path.is_dir():
+            self._parent.mkdir(0o700, parents=True, exist_ok=True)
             stamp = time.strftime("%Y%m%d-%H%M%S-", time.gmtime(self._header.started))
             self._path = Path(tempfile.mkdtemp(prefix=stamp, dir=self._parent))
+            self._size, self._images, self.full = 0, set(), set()
         if not self._size:
             with _private(self._path / LOG_NAME, "wb") as log:
                 size = log.write(_line(self._header))

@@ -97,18 +97,18 @@ def _read_run(path: Path) -> tuple[Run, list[str]]:
     lines = _lines(path)
     header = _header(next(lines, (0, ""))[1])
     entries: dict[int, Entry] = {}
-    problems, damaged = [], []
+    problems, damaged = [], set()
     for number, line in lines:
         try:
             record = _parse(line)
         except (ValueError, RecursionError):
-            damaged.append(number)
+            damaged.add(number)
             continue
         if isinstance(record, Full):
             problems.append(f"the size limit was reached, so later {record.what} were not recorded")
         elif isinstance(record, StepRecord):
             if record.step in entries:
-                damaged.append(number)
+                damaged.add(number)
             entries.setdefault(record.step, Entry(record))
             if len(entries) > MOST_STEPS:
                 entries.popitem()
@@ -121,7 +121,7 @@ def _read_run(path: Path) -> tuple[Run, list[str]]:
                 entries[record.step].truth = record
     if damaged:
         more = f" and {len(damaged) - MOST_NAMED} more" if len(damaged) > MOST_NAMED else ""
-        named = ", ".join(map(str, damaged[:MOST_NAMED]))
+        named = ", ".join(map(str, sorted(damaged)[:MOST_NAMED]))
         problems.append(f"left out as cut short, damaged or repeated: line {named}{more}")
     if (missing := max(entries, default=0) - len(entries)) > 0:
         problems.append(f"{missing} of its steps could not be written or read")
@@ -171,7 +171,8 @@ def _link_frames(entries: list[Entry]) -> None:
             named = current.id if current else None
         if named in shown:
             entry.source, when = shown[named]
-            entry.source_age = record.seconds - when
+            began = record.seconds - record.milliseconds.get("total", 0) / 1000
+            entry.source_age = max(0, began - when)
         older = [screenshot] if screenshot and screenshot not in latest else []
         entry.recent = [image for image in latest + older if image is not entry.source]
         for image in record.frames:

@@ -48,7 +48,8 @@ class Withheld(Record):
     length: int
 
 
-Value = bool | int | float | str | Withheld
+Number = Annotated[int, Field(ge=-(FARTHEST**2), le=FARTHEST**2)] | float
+Value = bool | Number | str | Withheld
 
 
 class Image(Record):

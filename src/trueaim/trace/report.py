@@ -20,7 +20,8 @@ from trueaim.errors import Refused
 from trueaim.trace import causes
 from trueaim.trace.reader import Entry, Run, Trace, read_trace
 
-MAX_IMAGE_BYTES = 300_000_000
+MAX_IMAGE_BYTES = 450_000_000
+"""As much as one run may hold."""
 SCRIPTS = ("common.js", "images.js", "stage.js", "details.js", "viewer.js")
 
 
@@ -80,7 +81,7 @@ def _choose_images(trace: Trace, steps: list[dict[str, Any]]) -> dict[str, Path]
             if name in found:
                 continue
             # A trace from someone else must not pull this machine's files into the page.
-            if path.is_symlink() or not path.is_file():
+            if path.is_symlink() or not (path.is_file() and os.access(path, os.R_OK)):
                 missing.add(name)
             elif size + path.stat().st_size > MAX_IMAGE_BYTES:
                 left_out.add(name)

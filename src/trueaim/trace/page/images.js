@@ -15,11 +15,10 @@ function bitmap(file) {
 
 async function decode(file) {
   if (!file) return null;
-  // An element is whole once the parser has gone past it.
-  while (document.readyState === "loading" && !$(file)?.nextSibling) {
+  while (document.readyState === "loading" && !$(file)?.firstChild) {
     await new Promise((resolve) => setTimeout(resolve, 30));
   }
-  const text = atob($(file).textContent);
+  const text = atob($(file).firstChild.data);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   return createImageBitmap(new Blob([bytes], { type: "image/png" }));
@@ -61,7 +60,7 @@ function viewsOf(step, scope) {
   const side = (load) => pair && { region: pair.region, pair, load };
   const returned = step.frames.map((frame, index) => ({
     key: `returned-${step.frames.length - index}`,
-    name: step.frames.length > 1 ? `Returned ${frame.kind}` : "Returned",
+    name: index ? `and ${frame.kind}` : "Returned",
     ...framed(frame),
   }));
   return [

@@ -42,7 +42,7 @@ function drawMarks(pen, marks, place, radius) {
     if (area) {
       const [left, top] = place(area.slice(0, 2));
       const [right, bottom] = place([area[0] + area[2], area[1] + area[3]]);
-      path.rect(left - 1.5, top - 1.5, right - left + 3, bottom - top + 3);
+      path.rect(left - 2.5, top - 2.5, right - left + 5, bottom - top + 5);
     } else {
       const [x, y] = place(point);
       path.arc(x, y, radius, 0, 2 * Math.PI);
@@ -55,7 +55,7 @@ function drawMarks(pen, marks, place, radius) {
         path.lineTo(x, y);
       }
     }
-    pen.setLineDash(dashed ? [5, 3] : []);
+    pen.setLineDash(dashed ? [3, 2] : []);
     for (const [style, width] of [["#fffc", radius / 4], [INKS[ink], radius / 8]]) {
       Object.assign(pen, { strokeStyle: style, lineWidth: width + 0.5 });
       pen.stroke(path);
@@ -88,12 +88,31 @@ function drawFitted(pen, [width, height], { image, region, marks }, { margin, ra
   return box;
 }
 
-async function drawThumbnail(canvas, step, size, stillWanted) {
+/** The part of a picture round its one aim, since a whole screen says nothing at this size. */
+async function closeIn(picture, [width, height]) {
+  const { image, region, marks } = picture;
+  const [aim, another] = marks.filter((mark) => mark.point);
+  const whole = [0, 0, image.width, image.height];
+  if (!aim || another || image.width < width || image.height < height) return picture;
+  const [x, y] = placing(region, whole)(aim.point);
+  if (x < 0 || y < 0 || x > image.width || y > image.height) return picture;
+  const left = clamp(Math.round(x - width / 2), 0, image.width - width);
+  const top = clamp(Math.round(y - height / 2), 0, image.height - height);
+  const scale = region[2] / image.width;
+  return {
+    image: await createImageBitmap(image, left, top, width, height),
+    region: [...placing(whole, region)([left, top]), width * scale, height * scale],
+    marks,
+  };
+}
+
+async function drawThumbnail(canvas, step, size, stillWanted, part) {
   const view = usualView(step, viewsOf(step));
   const { image } = (await view?.load()) ?? {};
+  let picture = image && { image, region: view.region, marks: marksOf(step, view) };
+  if (picture && part && image.width <= view.region[2]) picture = await closeIn(picture, part);
   if (!stillWanted()) return;
   const pen = blank(canvas, ...size);
-  const picture = image && { image, region: view.region, marks: marksOf(step, view) };
   if (picture) drawFitted(pen, size, picture, { margin: 0, radius: 3 + size[0] / 60 });
 }
 
@@ -111,7 +130,8 @@ const stage = {
     $("stage").ariaBusy = true;
     const { image, changed } = (await view?.load()) ?? {};
     if (turn !== this.turn) return;
-    const samePlace = this.picture?.step === step && `${this.picture.region}` === `${view?.region}`;
+    const old = this.picture;
+    const samePlace = old && old.step === step && `${old.region}` === `${view?.region}`;
     this.picture = image && { ...view, step, image, marks: marksOf(step, view) };
     this.pinned &&= samePlace;
     $("absent").hidden = Boolean(image);
@@ -166,7 +186,7 @@ const stage = {
     const canvas = $("picture");
     const [pen, size] = [blank(canvas), [canvas.clientWidth, canvas.clientHeight]];
     const picture = this.picture && { ...this.picture, marks: this.marks };
-    this.box = picture && drawFitted(pen, size, picture, { margin: 20, radius: 15 });
+    this.box = picture && drawFitted(pen, size, picture, { margin: 24, radius: 14 });
     const keys = new Map(this.marks.map(({ name, ink }) => [name, ink]));
     $("legend").replaceChildren(
       ...[...keys].map(([name, ink]) => {

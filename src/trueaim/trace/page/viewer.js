@@ -11,7 +11,7 @@ const PEEK = [448, 252];
 const state = { filter: "All", step: null, shown: [], view: null, scope: "detail", peeked: null };
 trace.steps.forEach((step, index) => (step.index = index));
 
-const list = new Reel($("list"), { pitch: 46, build: (item) => (item.action ? row : heading)(item) });
+const list = new Reel($("list"), { pitch: 46, build: (item) => (item.frames ? row : heading)(item) });
 const strip = new Reel($("strip"), { pitch: THUMBNAIL[0] + 10, across: true, build: thumbnail });
 
 function heading(run) {
@@ -43,7 +43,7 @@ function thumbnail(step) {
   const node = make("div", `thumb ${outcome(step)}`, canvas, make("span", "", words));
   // A thumbnail that is scrolled past at once is never decoded.
   const wanted = () => node.isConnected;
-  setTimeout(() => wanted() && drawThumbnail(canvas, step, THUMBNAIL, wanted), 60);
+  setTimeout(() => wanted() && drawThumbnail(canvas, step, THUMBNAIL, wanted, [224, 126]), 60);
   node.onclick = () => (select(step), peek(null));
   node.onpointerenter = (event) => peek(step, event.target.getBoundingClientRect().left + 64);
   node.onpointerleave = () => peek(null);
@@ -186,7 +186,7 @@ const KEYS = {
   p: () => goToMiss(-1),
   m: () => applyFilters(state.filter === "Misses" ? "All" : "Misses"),
   w: () => showView({ scope: state.scope === "detail" ? "display" : "detail" }),
-  o: () => stage.toggleMarks(),
+  h: () => stage.toggleMarks(),
   "+": () => stage.magnify(1),
   "=": () => stage.magnify(1),
   "-": () => stage.magnify(-1),
