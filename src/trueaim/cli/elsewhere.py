@@ -1,0 +1,55 @@
+"""Loops in other processes: `trueaim quit`, and the two commands that we start ourselves."""
+
+import argparse
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from trueaim.cli.options import Commands
+from trueaim.errors import Refused
+from trueaim.loop.messages import Entrance
+from trueaim.targets import check_options, open_entrance
+
+IDLE_SECS = 600
+
+
+def register(commands: Commands) -> None:
+    about = "end the background loops behind screenshot, click and the other verbs"
+    commands.add_parser("quit", help=about).set_defaults(run=_quit)
+    # With no help text, these two are not listed.
+    commands.add_parser("pipe").set_defaults(run=_pipe)
+    loop = commands.add_parser("loop")
+    loop.add_argument("place", type=Path)
+    loop.add_argument("options", type=json.loads)
+    loop.set_defaults(run=_loop)
+
+
+def _open(options: dict[str, Any]) -> Entrance:
+    return open_entrance(check_options(options))
+
+
+def _quit(_: argparse.Namespace) -> None:
+    from trueaim.remote.background import quit_all
+
+    print(f"Background loops ended: {quit_all()}.")
+
+
+def _pipe(_: argparse.Namespace) -> None:
+    from trueaim.remote.far import serve_stdio
+
+    serve_stdio(_open)
+
+
+def _loop(arguments: argparse.Namespace) -> None:
+    from trueaim.remote.listener import listen
+    from trueaim.remote.place import Place
+
+    listen(Place(arguments.place), lambda: _open(arguments.options), _idle_secs())
+
+
+def _idle_secs() -> float:
+    given = os.environ.get("TRUEAIM_IDLE_SECONDS") or str(IDLE_SECS)
+    if not given.isdecimal() or not 1 <= int(given) <= 86_400:
+        raise Refused("bad_input", "TRUEAIM_IDLE_SECONDS must be a whole number from 1 to 86400.")
+    return int(given)

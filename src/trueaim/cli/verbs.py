@@ -1,0 +1,117 @@
+"""One command for each action, all generated. Each is a client of a background loop."""
+
+import argparse
+import inspect
+import json
+import sys
+from functools import partial
+from typing import Any, Literal, get_args, get_origin
+
+from trueaim.cli.options import Commands, add_options, read_options
+from trueaim.errors import Refused
+from trueaim.loop.actions import ACTIONS, Action
+from trueaim.loop.desktop import Desktop
+from trueaim.loop.messages import Result, View
+from trueaim.loop.schemas import description
+from trueaim.targets import Options
+
+
+def register(commands: Commands) -> None:
+    for name, action in ACTIONS.items():
+        about = description(action)
+        summary = about.partition(". ")[0].rstrip(".").replace("%", "%%")
+        parser = commands.add_parser(
+            name, help=summary[:1].lower() + summary[1:], description=about, allow_abbrev=False
+        )
+        _add_arguments(parser, action)
+        parser.add_argument("--json", action="store_true", help="print the result as JSON")
+        add_options(parser)
+        parser.set_defaults(run=partial(_run, action))
+
+
+def _bare(action: type[Action]) -> list[str]:
+    """The arguments that need no flag: those that the Python method takes by position."""
+    method = getattr(Desktop, action.name, None)
+    parameters = inspect.signature(method).parameters.values() if method else ()
+    in_order = (p.name for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD)
+    return [name for name in in_order if name in action.model_fields and name != "frame"]
+
+
+def _add_arguments(parser: argparse.ArgumentParser, action: type[Action]) -> None:
+    bare = _bare(action)
+    for name in bare:
+        parser.add_argument(
+            f"bare.{name}", nargs="?", metavar=name.upper(), help=f"or as {_flag(action, name)}"
+        )
+    for name, field in action.model_fields.items():
+        kind: dict[str, Any] = {"metavar": "|".join(_choices(field.annotation)) or name.upper()}
+        if field.annotation in (bool, bool | None):
+            kind = {"action": argparse.BooleanOptionalAction}
+        about = (field.description or "").replace("%", "%%")
+        parser.add_argument(_flag(action, name), dest=f"flag.{name}", help=about, **kind)
+
+
+def _flag(action: type[Action], name: str) -> str:
+    """A name that every command has, such as `--target`, gets the verb in front."""
+    taken = name in Options.model_fields or name in ("json", "help")
+    return "--" + (f"{action.name}-{name}" if taken else name).replace("_", "-")
+
+
+def _choices(annotation: Any) -> list[str]:
+    if get_origin(annotation) is Literal:
+        return [str(choice) for choice in get_args(annotation)]
+    return [choice for part in get_args(annotation) for choice in _choices(part)]
+
+
+def _read_arguments(action: type[Action], parsed: argparse.Namespace) -> dict[str, Any]:
+    arguments = {}
+    for name, field in action.model_fields.items():
+        bare, flagged = getattr(parsed, f"bare.{name}", None), getattr(parsed, f"flag.{name}")
+        if bare is not None and flagged is not None:
+            raise Refused("bad_input", f"{name}: given twice, by position and by its flag.")
+        value = flagged if bare is None else bare
+        if value and get_origin(field.annotation) in (tuple, list) and value.startswith("["):
+            try:
+                value = json.loads(value)
+            except (ValueError, RecursionError):
+                raise Refused("bad_input", f"{name}: this list is not valid JSON.") from None
+        arguments[name] = value
+    return arguments
+
+
+def _run(action: type[Action], parsed: argparse.Namespace) -> int:
+    from trueaim.remote.background import open_background
+
+    try:
+        options, arguments = read_options(parsed), _read_arguments(action, parsed)
+        with Desktop(open_background(_of_the_loop(options)), options.view) as desktop:
+            result = desktop.perform(action.name, arguments)
+    except Refused as refusal:
+        result = Result(action=action.name, refusal=refusal.reason, text=refusal.message)
+    if result.refusal in ("no_frame", "bad_frame"):
+        result.text += " Only calls with the same target and options share frames."
+    _print(result, parsed.json)
+    return {None: 0, "bad_input": 2}.get(result.refusal, 1)
+
+
+def _of_the_loop(options: Options) -> dict[str, Any]:
+    """The view travels with each request. Everything else decides which loop takes it."""
+    if options.trace:
+        options = options.model_copy(update={"trace": options.trace.expanduser().resolve()})
+    return options.model_dump(mode="json", exclude_defaults=True, exclude=set(View.model_fields))
+
+
+def _print(result: Result, as_json: bool) -> None:
+    from trueaim.remote.private import save
+
+    paths = {frame.id: str(save(frame)) for frame in result.frames}
+    if as_json:
+        summary = result.summary()
+        for frame in summary.get("frames", []):
+            frame["path"] = paths[frame["id"]]
+        words = "\n".join(block for block in result.blocks() if isinstance(block, str))
+        last = {"path": paths[result.frame.id]} if result.frame else {}
+        print(json.dumps(summary | {"text": words} | last))
+    else:
+        lines = (block if isinstance(block, str) else paths[block.id] for block in result.blocks())
+        print(*lines, sep="\n", file=sys.stderr if result.refusal else sys.stdout)

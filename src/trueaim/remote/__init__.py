@@ -1,0 +1,1 @@
+"""Serving and reaching a loop in another process: over ssh, or in the background for the verbs."""

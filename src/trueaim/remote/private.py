@@ -1,0 +1,57 @@
+"""The folder that only this user can enter: sockets, their keys and logs, and saved images."""
+
+import os
+import re
+import stat
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from trueaim.aim.frames import Frame
+from trueaim.errors import Unavailable
+
+MOST_IMAGES = 50
+LONGEST_BASE = 60
+"""A socket's whole path must fit in 104 bytes."""
+
+
+def folder() -> Path:
+    if sys.platform == "win32":
+        # The temporary folder is the user's own there.
+        path = Path(tempfile.gettempdir(), "trueaim")
+        path.mkdir(0o700, exist_ok=True)
+        return path
+    bases = os.environ.get("XDG_RUNTIME_DIR", ""), tempfile.gettempdir()
+    usable = (b for b in bases if len(os.fsencode(b)) <= LONGEST_BASE and os.access(b, os.W_OK))
+    path = Path(next(usable, "/tmp"), f"trueaim-{os.getuid()}").absolute()
+    path.mkdir(0o700, exist_ok=True)
+    found = path.lstat()
+    if not stat.S_ISDIR(found.st_mode) or found.st_uid != os.getuid() or found.st_mode & 0o077:
+        raise Unavailable(
+            f"{path} is not a folder that only you can open. Remove it, or set XDG_RUNTIME_DIR "
+            "to a folder of your own."
+        )
+    return path
+
+
+def create(path: Path) -> int:
+    """An empty private file, open for writing."""
+    flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
+    return os.open(path, flags, 0o600)
+
+
+def save(frame: Frame) -> Path:
+    """Writes the image, and removes the oldest beyond `MOST_IMAGES`."""
+    images = folder() / "images"
+    images.mkdir(0o700, exist_ok=True)
+    # The id may come from another machine.
+    path = images / (re.sub(r"[^a-z0-9]", "_", frame.id[:32]) + ".png")
+    with os.fdopen(create(path), "wb") as file:
+        file.write(frame.png)
+    # Another call may be tidying too.
+    with suppress(FileNotFoundError):
+        others = sorted(set(images.glob("*.png")) - {path}, key=lambda p: -p.stat().st_mtime_ns)
+        for old in others[MOST_IMAGES - 1 :]:
+            old.unlink()
+    return path

@@ -1,0 +1,66 @@
+"""What crosses between a caller and a loop in another process, and the loop's end of it.
+
+The caller sends one `Request` and waits for its `Result`, both as JSON. It may send `CANCEL` in
+between. Hanging up cancels too. Nothing is ever sent twice.
+"""
+
+import threading
+import traceback
+from contextlib import suppress
+from typing import Protocol
+
+from trueaim.loop.messages import Entrance, Request, Result
+
+CANCEL = b"cancel"
+QUIT = b"quit"
+PULSE = b""
+"""Says only that the sender is still there."""
+
+
+class Channel(Protocol):
+    """Whole messages, both ways. Raises `EOFError` or `OSError` once the other end has gone."""
+
+    def send_bytes(self, message: bytes, /) -> None: ...
+
+    def poll(self, timeout: float | None, /) -> bool: ...
+
+    def recv_bytes(self) -> bytes: ...
+
+    def close(self) -> None: ...
+
+
+def serve(entrance: Entrance, channel: Channel, patience_secs: float | None = None) -> bool:
+    """Answers until the caller hangs up or falls silent. True if it asked the loop to end."""
+    cancel = threading.Event()
+    try:
+        with suppress(EOFError, OSError):
+            while channel.poll(patience_secs):
+                message = channel.recv_bytes()
+                if message == QUIT:
+                    return True
+                if message == CANCEL:
+                    cancel.set()
+                elif message != PULSE:
+                    cancel = threading.Event()
+                    job = entrance, Request.model_validate_json(message), cancel, channel
+                    threading.Thread(target=_answer, args=job, daemon=True).start()
+        return False
+    finally:
+        cancel.set()
+
+
+def _answer(
+    entrance: Entrance, request: Request, cancel: threading.Event, channel: Channel
+) -> None:
+    try:
+        reply = entrance.perform(request, cancel).model_dump_json()
+    except Exception as error:
+        # The error's own message is left out, since it may quote typed or screen text.
+        traceback.print_tb(error.__traceback__)
+        text = (
+            f"trueaim failed ({type(error).__name__}), perhaps part of the way through. "
+            "Take a screenshot before you repeat anything."
+        )
+        reply = Result(action=request.action, refusal="failed", text=text).model_dump_json()
+    with suppress(OSError):
+        channel.send_bytes(reply.encode())

@@ -1,0 +1,175 @@
+"""The installed command against a real desktop. Every call is a process of its own."""
+
+import signal
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.rig.desk import Desk, eventually
+from tests.rig.sight import find, pixels
+from tests.rig.terminal import Terminal
+from tests.suite.behaviour import UNICODE, YELLOW
+from tests.suite.page import PageStage
+from trueaim import Frame, cli
+from trueaim.aim.geometry import Rect
+from trueaim.loop.actions import ACTIONS
+from trueaim.loop.messages import Result
+from trueaim.remote import private
+
+
+def image(result):
+    return Path(result["path"]).read_bytes()
+
+
+def test_frames_carry_over_from_call_to_call(shell, browser):
+    stage = PageStage(None, browser)
+    caption, path = shell.script("trueaim screenshot").splitlines()[-2:]
+    assert Path(path).stem in caption
+    zoom = shell.json("zoom", 60, 30, 120, 120)
+    field = find(Path(path).read_bytes(), YELLOW)
+    hit = shell.json("click", *find(image(zoom)), "--frame", zoom["frame"])
+    assert (hit["status"], hit["verdict"], stage.state()["hits"]) == (0, "changed", 1)
+    shell.json("click", "--x", field[0], "--y", field[1], "--frame", Path(path).stem)
+    assert shell.json("type", UNICODE)["verdict"] == "changed"
+    assert eventually(lambda: stage.state()["text"] == UNICODE)
+    assert len(shell.loops()) == 1
+
+
+def test_sockets_and_images_are_private_and_quit_ends_the_loop(shell):
+    shell.script("umask 0; trueaim screenshot")
+    everything = [shell.private, *shell.private.rglob("*")]
+    assert any(path.is_socket() for path in everything)
+    assert [path for path in everything if path.stat().st_mode & 0o077] == []
+    [loop] = shell.loops()
+    assert loop.net_connections("inet") == []
+    assert "ended: 1" in shell.script("trueaim quit")
+    assert not any(path.is_socket() for path in everything)
+    eventually(lambda: not shell.loops())
+
+
+def test_a_folder_that_others_can_enter_is_not_used(shell):
+    shell.private.mkdir()
+    shell.private.chmod(0o755)
+    assert "only you can open" in shell.json("screenshot")["text"]
+    assert list(shell.private.iterdir()) == []
+
+
+def test_options_and_displays_each_get_their_own_loop(shell):
+    shell.json("screenshot")
+    narrow = shell.json("screenshot", "--max-edge", 640)
+    assert pixels(image(narrow)).shape[1] == 640
+    assert len(shell.loops()) == 1
+    zoom = ("zoom", 0, 0, 50, 50, "--frame", narrow["frame"])
+    elsewhere = shell.json(*zoom, "--read-only")
+    assert (elsewhere["status"], elsewhere["refusal"]) == (1, "bad_frame")
+    assert "same target and options" in elsewhere["text"]
+    with Desk(800, 600, manager=False) as other:
+        shell.env["DISPLAY"] = other.name
+        assert pixels(image(shell.json("screenshot"))).shape[:2] == (600, 800)
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_ending_the_client_cancels_its_action(shell, desk, how):
+    shot = shell.json("screenshot")
+
+    def as_at_a_terminal():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    hold = ("trueaim", "press", "shift", "--hold-seconds", 100)
+    with shell.start(*hold, preexec_fn=as_at_a_terminal) as client:
+        eventually(desk.held)
+        client.send_signal(how)
+        assert client.wait() == (130 if how == signal.SIGINT else -how)
+    eventually(lambda: not desk.held())
+    assert shell.json("zoom", 0, 0, 50, 50, "--frame", shot["frame"])["status"] == 0
+
+
+def test_a_held_button_outlasts_its_call_but_not_the_idle_loop(shell, desk):
+    shell.env["TRUEAIM_IDLE_SECONDS"] = "2"
+    assert "Still held" in shell.json("button", "down")["text"]
+    assert desk.held()
+    eventually(lambda: not shell.loops())
+    assert desk.held() == []
+    assert [path.name for path in shell.private.iterdir() if path.is_socket()] == []
+
+
+def test_calls_that_start_together_share_a_loop_and_a_killed_one_is_replaced(shell):
+    clients = [shell.start("trueaim", "screenshot") for _ in range(3)]
+    assert all(client.communicate()[0] for client in clients)
+    [loop] = shell.loops()
+    loop.kill()
+    assert shell.json("screenshot")["status"] == 0
+
+
+def test_a_loop_that_cannot_start_says_why(shell):
+    shell.env["TRUEAIM_IDLE_SECONDS"] = "soon"
+    assert "whole number" in shell.json("screenshot")["text"]
+
+
+def test_keys_never_reach_the_terminal_that_runs_the_verbs(shell, desk):
+    with Terminal(desk) as terminal:
+        shell.env["WINDOWID"] = terminal.window
+        shell.json("screenshot")
+        assert shell.json("type", "x")["refusal"] == "host_focused"
+        assert terminal.text == ""
+
+
+def test_the_client_loads_no_heavy_library(shell):
+    done = shell.run(sys.executable, "-X", "importtime", "-m", "trueaim", "screenshot")
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert (done.returncode, "pydantic" in loaded) == (0, True)
+    assert not loaded & {"numpy", "cv2", "mcp"}
+
+
+def test_only_the_latest_images_are_kept(tmp_path, monkeypatch):
+    monkeypatch.setattr(private, "folder", lambda: tmp_path)
+    for name in [*range(private.MOST_IMAGES + 5), "../a"]:
+        last = private.save(Frame(f"f{name}", "zoom", Rect(0, 0, 1, 1), 1, 1, png=b"png"))
+    kept = list((tmp_path / "images").iterdir())
+    assert (len(kept), last in kept) == (private.MOST_IMAGES, True)
+
+
+@pytest.fixture
+def asked(monkeypatch):
+    """What a command line asks of the loop, with no loop there."""
+    requests = []
+
+    class Listening:
+        def perform(self, request, cancel=None):
+            requests.append({k: v for k, v in request.arguments.items() if v is not None})
+            return Result(action=request.action)
+
+        def close(self):
+            pass
+
+    monkeypatch.setattr("trueaim.remote.background.open_background", lambda _: Listening())
+    return lambda *words: (cli.main(words), *requests[-1:])
+
+
+@pytest.mark.parametrize(
+    ("words", "arguments"),
+    [
+        (["click", "--frame", "a1", "-3", "4"], {"x": "-3", "y": "4", "frame": "a1"}),
+        (["click", "--click-target", "OK", "--target", ":9"], {"target": "OK"}),
+        (["scroll", "down", "5"], {"direction": "down", "amount": "5"}),
+        (["type", "--", "-rf"], {"text": "-rf"}),
+        (["type", "[1]"], {"text": "[1]"}),
+        (["drag", "--via", "[[1, 2]]"], {"via": [[1, 2]]}),
+    ],
+)
+def test_words_become_arguments(asked, words, arguments):
+    assert asked(*words) == (0, arguments)
+
+
+@pytest.mark.parametrize("words", [["click", "1", "2", "--x", "3"], ["drag", "--via", "[[1,"]])
+def test_unclear_words_ask_nothing(asked, words):
+    assert asked(*words) == (2,)
+
+
+@pytest.mark.parametrize("name", ACTIONS)
+def test_every_action_is_a_verb_with_every_argument(name, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        cli.main([name, "--help"])
+    usage = capsys.readouterr().out
+    assert all(f"-{field.replace('_', '-')}" in usage for field in ACTIONS[name].model_fields)
