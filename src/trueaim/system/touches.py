@@ -1,0 +1,39 @@
+"""What a person's hands are doing, from the real events that Windows or macOS reports."""
+
+import time
+from collections.abc import Callable, Hashable
+from typing import Generic, TypeVar
+
+Thing = TypeVar("Thing", bound=Hashable)
+SETTLING_SECS = 0.2
+"""We hear of a press before the platform's own record of what is down has it."""
+
+
+class Touches(Generic[Thing]):
+    """A key or button counts as a touch for as long as it is held."""
+
+    def __init__(
+        self, is_down: Callable[[Thing], bool], now: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._is_down, self._now = is_down, now
+        self._held: dict[Thing, float] = {}
+        self._touched: float | None = None
+        self.on_hotkey: Callable[[], object] = lambda: None
+
+    def last(self) -> float | None:
+        for thing, since in self._held.copy().items():
+            # A release behind a lock screen or in a password field is never heard.
+            if self._now() - since > SETTLING_SECS and not self._is_down(thing):
+                self._held.pop(thing, None)
+        return self._now() if self._held else self._touched
+
+    def touch(self) -> None:
+        self._touched = self._now()
+
+    def press(self, thing: Thing) -> None:
+        self._held[thing] = self._touched = self._now()
+
+    def release(self, thing: Thing) -> None:
+        # The end of a press from before our time is, as a rule, the Enter that launched us.
+        if self._held.pop(thing, None) is not None:
+            self.touch()
