@@ -13,7 +13,7 @@ from trueaim.aim.geometry import Point, Rect
 from trueaim.bench import memory, poster
 from trueaim.bench.layout import COLOURS, SMALLEST_SCREEN, Plan, lay_out
 from trueaim.bench.practice import Range
-from trueaim.bench.sight import find_colour
+from trueaim.bench.sight import find_colour, picture
 from trueaim.bench.stage import Press
 from trueaim.display.xvfb import Xvfb
 from trueaim.errors import Refused, Unsupported
@@ -46,7 +46,7 @@ def _shoot(desktop: Desktop, colour: str, say: Say) -> list[Result]:
     """Knows the target by its colour only."""
     say(f"\n1. Look for the {colour} square, which is {PLAN.size} px wide.")
     look = desktop.screenshot()
-    x, y = find_colour(_frame(look), COLOURS[colour])
+    x, y = _find(look, colour)
     say(f"   {_frame(look).caption}\n   The square is at ({x},{y}).")
 
     slip = round(SLIP * _frame(look).scale)
@@ -54,7 +54,7 @@ def _shoot(desktop: Desktop, colour: str, say: Say) -> list[Result]:
     miss = desktop.click(x, y + slip, look)
     say(f"   {miss.text}\n   {_frame(miss).caption}")
 
-    x, y = find_colour(_frame(miss), COLOURS[colour])
+    x, y = _find(miss, colour)
     say(f"\n3. Find the square in the close-up, and click ({x},{y}) there.")
     hit = desktop.click(x, y, miss)
     say(f"   {hit.text}\n   {_frame(hit).caption}")
@@ -94,6 +94,12 @@ def _own_monitor() -> tuple[str, Rect]:
         size = "{}x{}".format(*SMALLEST_SCREEN)
         raise Unsupported(f"The range needs a monitor of {size} or more. Leave --own-screen out.")
     return display, area
+
+
+def _find(result: Result, colour: str) -> Point:
+    if found := find_colour(picture(_frame(result)), COLOURS[colour]):
+        return found
+    raise Refused("demo_failed", f"The {colour} square is not in the image. Run `trueaim doctor`.")
 
 
 def _frame(result: Result) -> Frame:

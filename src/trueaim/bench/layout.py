@@ -17,7 +17,6 @@ SIZES: dict[Kind, tuple[int, ...]] = {
 COLOURS = {
     "red": (222, 45, 38),
     "orange": (245, 140, 20),
-    "yellow": (232, 200, 20),
     "green": (34, 170, 80),
     "cyan": (20, 190, 210),
     "blue": (45, 95, 235),

@@ -1,12 +1,22 @@
 """The practice range as an application: it draws itself, takes presses and keeps its own score."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from itertools import product
+from random import Random
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
 from trueaim.aim.geometry import Point, Rect
-from trueaim.bench.layout import COLOURS, Item, Plan, font, lay_out
-from trueaim.bench.stage import Press
+from trueaim.bench.layout import COLOURS, SIZES, Item, Kind, Plan, font, lay_out
+from trueaim.bench.memory import open_engine
+from trueaim.bench.stage import Case, Press, Score, Stage
+
+SCREENS = {"1080p": (1920, 1080), "4K": (3840, 2160)}
+ECHO_SHARE = 0.2
+SMALL = 16
 
 
 class Theme(NamedTuple):
@@ -47,6 +57,11 @@ class Range:
         self._draw(item)
         return item.area.grow(4)
 
+    def score(self) -> Score:
+        """A wrong press cannot be taken back, so it makes a miss whatever follows."""
+        pressed = [press.on for press in self.presses]
+        return Score("target" in pressed and "other" not in pressed, pressed.count("other"))
+
     def _draw(self, item: Item) -> None:
         theme, area, selected = self._theme, item.area, item in self._selected
         if item.kind == "square":
@@ -58,6 +73,34 @@ class Range:
         if item.kind == "button":
             self._pen.rounded_rectangle(corners(area), area.height // 6, face, theme.edge)
         self._pen.text(area.centre, item.name, ink, font(area.height), anchor="mm")
+
+
+def cases(seed: int, count: int, kinds: Sequence[Kind]) -> list[Case]:
+    """Every size, screen and theme comes up equally often. A longer run begins with a shorter."""
+    random = Random(seed)
+    sized = [(kind, size) for kind in kinds for size in SIZES[kind]]
+    every = list(product(sized, SCREENS, (False, True)))
+    found: list[Case] = []
+    while len(found) < count:
+        for (kind, size), screen, dark in random.sample(every, len(every)):
+            echo = kind == "button" and random.random() < ECHO_SHARE
+            plan = Plan(f"{seed} {len(found)}", *SCREENS[screen], dark, kind, size, echo)
+            groups = [screen, "dark" if dark else "light", f"{kind}s"]
+            if size <= SMALL:
+                groups.append(f"{screen}, {SMALL} px or less")
+            if kind == "button":
+                groups.append("label also in plain text" if echo else "label only on the button")
+            found.append(Case(f"{len(found):04}", size, tuple(groups), partial(_stage, plan)))
+    return found[:count]
+
+
+@contextmanager
+def _stage(plan: Plan) -> Iterator[Stage]:
+    practice = Range(plan)
+    layout = practice.layout
+    yield Stage(
+        layout.instruction, partial(open_engine, practice), practice.score, layout.target.area
+    )
 
 
 def corners(area: Rect) -> tuple[int, int, int, int]:

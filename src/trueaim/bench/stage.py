@@ -1,8 +1,12 @@
-"""What every kind of scene has in common."""
+"""What every kind of scene has in common: a case, and the stage on which it is attempted."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from trueaim.aim.geometry import Point
+from trueaim.aim.geometry import Point, Rect
+from trueaim.loop.engine import Engine, Observer
 
 
 class Press(NamedTuple):
@@ -10,3 +14,33 @@ class Press(NamedTuple):
 
     point: Point
     on: Literal["target", "other", "nothing"]
+
+
+class Score(NamedTuple):
+    hit: bool
+    wrong_presses: int
+    """Presses that the application took as a wrong answer."""
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A desktop that shows one case. Of all this, an agent gets only the instruction."""
+
+    instruction: str
+    open_engine: Callable[[Observer], Engine]
+    score: Callable[[], Score]
+    target: Rect | None = None
+    one_click: bool = True
+    """Whether one click is enough."""
+    reacts: bool = True
+    """A still image does not, so there a verdict would only mislead."""
+
+
+@dataclass(frozen=True)
+class Case:
+    id: str
+    """Fit for a file name, and never the same for two different cases of one run."""
+    size: int | None
+    """The target's short side in screen pixels."""
+    groups: tuple[str, ...]
+    open_stage: Callable[[], AbstractContextManager[Stage]]

@@ -1,0 +1,71 @@
+"""The agents that the benchmark can run, by name."""
+
+import importlib
+import re
+import runpy
+import sys
+from functools import cache, partial
+from importlib.util import find_spec
+from pathlib import Path
+
+from trueaim.bench.agents import ocr, simulated
+from trueaim.bench.agents.task import Agent, Task
+from trueaim.errors import Refused, Unavailable
+from trueaim.loop.desktop import Desktop
+from trueaim.plugin.agent import run
+from trueaim.plugin.conversations import choose
+
+__all__ = ["Agent", "Task", "load", "need"]
+
+MODEL = re.compile(r"(anthropic|openai|gemini|chat):.*|(claude|gpt|gemini)-[^:]+")
+CHOICES = "simulated, ocr, a model such as openai:NAME, FILE.py:FUNCTION or MODULE:FUNCTION"
+
+
+def need(package: str, extra: str) -> None:
+    if not find_spec(package):
+        raise Unavailable(f'This needs {package}. In the checkout, run: pip install ".[{extra}]"')
+
+
+@cache
+def load(name: str, base_url: str | None) -> Agent:
+    if name == "simulated":
+        return simulated.attempt
+    if name == "ocr":
+        need("rapidocr", "bench")
+        return ocr.attempt
+    if MODEL.fullmatch(name) or (base_url and ":" not in name):
+        choose(name)  # A missing SDK is reported now, rather than at every case.
+        return partial(_ask_model, name, base_url)
+    return _users_own(name)
+
+
+def _ask_model(model: str, base_url: str | None, task: Task, desktop: Desktop) -> None:
+    run(
+        task.instruction,
+        desktop,
+        model,
+        max_steps=task.max_steps,
+        base_url=base_url,
+        actions=task.actions,
+    )
+
+
+def _users_own(name: str) -> Agent:
+    source, _, function = name.rpartition(":")
+    if not source:
+        raise Refused("bad_input", f"agent: use {CHOICES}.")
+    try:
+        # As when Python runs a script or a module, its neighbours can be imported.
+        if source.endswith(".py"):
+            path = Path(source).expanduser().absolute()
+            sys.path.append(str(path.parent))
+            agent: Agent | None = runpy.run_path(str(path)).get(function)
+        else:
+            sys.path.append(str(Path.cwd()))
+            agent = getattr(importlib.import_module(source), function, None)
+    except Exception as error:
+        message = f"agent: cannot load {source}: {type(error).__name__}: {error}. Use {CHOICES}."
+        raise Refused("bad_input", message) from error
+    if not callable(agent):
+        raise Refused("bad_input", f"agent: {source} has no function named {function!r}.")
+    return agent

@@ -1,0 +1,169 @@
+"""Reads the annotation files of grounding data sets. An entry's fields tell its format."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, ValidationError
+
+from trueaim.errors import Refused
+from trueaim.loop.actions import explain
+from trueaim.loop.arguments import AnyCase, Numeric
+
+Outline = tuple[tuple[float, float], ...]
+Number = Annotated[float, Field(allow_inf_nan=False, ge=-100_000, le=100_000), Numeric]
+Box = Annotated[list[Number], Field(min_length=4, max_length=4)]
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=10_000)]
+Size = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Entry:
+    image: str
+    instruction: str
+    outline: Outline
+    """The target's corners in pixels. It is empty if the right answer is not to click."""
+    image_size: Size | None
+    group: str | None
+
+
+class ScreenSpot(BaseModel):
+    img_filename: Words
+    instruction: Words
+    bbox: Box
+    data_type: Words
+
+    def entry(self) -> Entry:
+        return Entry(self.img_filename, self.instruction, _sized(*self.bbox), None, self.data_type)
+
+
+class ScreenSpotPro(BaseModel):
+    img_filename: Words
+    instruction: Words
+    bbox: Box
+    img_size: Size | None = None
+    ui_type: Words | None = None
+
+    def entry(self) -> Entry:
+        outline = _between(*self.bbox)
+        return Entry(self.img_filename, self.instruction, outline, self.img_size, self.ui_type)
+
+
+class OSWorldG(BaseModel):
+    image_path: Words
+    instruction: Words
+    box_type: Annotated[Literal["bbox", "polygon", "refusal"], AnyCase]
+    box_coordinates: list[Number] | None = None
+    image_size: Size | None = None
+
+    def entry(self) -> Entry:
+        numbers = self.box_coordinates or []
+        outline: Outline
+        if self.box_type == "refusal":
+            outline = ()
+        elif self.box_type == "bbox" and len(numbers) == 4:
+            outline = _sized(*numbers)
+        elif self.box_type == "polygon" and len(numbers) >= 6 and len(numbers) % 2 == 0:
+            outline = tuple(zip(numbers[::2], numbers[1::2], strict=True))
+        else:
+            raise ValueError(f"box_coordinates: {len(numbers)} numbers make no {self.box_type}.")
+        return Entry(self.image_path, self.instruction, outline, self.image_size, self.box_type)
+
+
+def _question(turns: Any) -> Any:
+    """The other turn holds the answer, which must go no further."""
+    for turn in turns if isinstance(turns, list) else ():
+        if isinstance(turn, dict) and turn.get("from") == "human":
+            return turn.get("value")
+    raise ValueError('needs a turn with "from": "human"')
+
+
+class EditorTargets(BaseModel):
+    image: Words
+    conversations: Annotated[Words, BeforeValidator(_question)]
+    bbox: Box
+    image_size: Size | None = None
+    label_type: Words | None = None
+
+    def entry(self) -> Entry:
+        outline = _between(*self.bbox)
+        return Entry(self.image, self.conversations, outline, self.image_size, self.label_type)
+
+
+FORMATS: dict[str, type[ScreenSpot | ScreenSpotPro | OSWorldG | EditorTargets]] = {
+    "conversations": EditorTargets,
+    "box_type": OSWorldG,
+    "data_type": ScreenSpot,
+    "img_size": ScreenSpotPro,
+    "ui_type": ScreenSpotPro,
+}
+"""By a field that only that format has. Their boxes look alike but differ, so none is guessed."""
+
+
+def read(file: Path) -> Iterator[tuple[str, Entry]]:
+    """Each entry, with the words that name its place in a message."""
+    for place, fields in _records(file):
+        try:
+            yield place, _entry(fields)
+        except ValueError as error:
+            raise Refused("bad_input", f"{place}: {error}") from None
+
+
+def _records(file: Path) -> Iterator[tuple[str, Any]]:
+    try:
+        text = file.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise Refused("bad_input", f"{file} is not UTF-8 text. Save it as UTF-8.") from None
+    except OSError as error:
+        raise Refused("bad_input", f"Cannot read {file}: {error.strerror}.") from None
+    if file.suffix.lower() == ".jsonl":
+        for number, line in enumerate(text.split("\n"), 1):
+            if line.strip():
+                yield f"{file}, line {number}", _parse(line, file, number)
+        return
+    records = _parse(text, file, 1)
+    if not isinstance(records, list):
+        message = f"{file} is not a list of entries. Give --scenes the annotation file itself."
+        raise Refused("bad_input", message)
+    for number, record in enumerate(records, 1):
+        yield f"{file}, entry {number}", record
+
+
+def _parse(text: str, file: Path, first_line: int) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        problem = f"line {first_line + error.lineno - 1}: not JSON ({error.msg})"
+    except (ValueError, RecursionError):
+        problem = f"from line {first_line}: a number is too long, or the nesting too deep"
+    raise Refused("bad_input", f"{file}, {problem}.")
+
+
+def _entry(fields: Any) -> Entry:
+    if not isinstance(fields, dict):
+        raise ValueError("an entry must be a JSON object.")
+    formats = {model for field, model in FORMATS.items() if field in fields}
+    if len(formats) != 1:
+        raise ValueError(
+            "cannot tell the format. It needs just one of data_type (ScreenSpot), img_size "
+            "(ScreenSpot-Pro), box_type (OSWorld-G) and conversations (editor targets)."
+        )
+    model = formats.pop()
+    try:
+        return model.model_validate(fields).entry()
+    except ValidationError as error:
+        raise ValueError(explain(error, model)) from None
+
+
+def _sized(x: float, y: float, width: float, height: float) -> Outline:
+    if width < 0 or height < 0:
+        raise ValueError("the box has a negative size. This format gives x, y, width, height.")
+    return _between(x, y, x + width, y + height)
+
+
+def _between(left: float, top: float, right: float, bottom: float) -> Outline:
+    if right < left or bottom < top:
+        raise ValueError("the box ends before it starts. This format gives x1, y1, x2, y2.")
+    return (left, top), (right, top), (right, bottom), (left, bottom)

@@ -1,0 +1,77 @@
+"""Stands between an agent and the loop: enforces the mode, and counts what the attempt cost."""
+
+import math
+from collections.abc import Callable
+from threading import Event
+
+from trueaim.bench.settings import Mode
+from trueaim.bench.stage import Stage
+from trueaim.errors import Unavailable
+from trueaim.loop.messages import Entrance, Marks, Request, Result
+
+LOOKING: dict[Mode, tuple[str, ...]] = {
+    "single-look": ("screenshot",),
+    "zoom": ("screenshot", "zoom"),
+    "verified": ("screenshot", "zoom", "move"),
+}
+PATCH = 28
+"""An image costs about one token for each square of this many pixels."""
+
+
+class Referee:
+    """Nothing that it returns depends on whether a press was right."""
+
+    def __init__(
+        self,
+        loop: Entrance,
+        stage: Stage,
+        mode: Mode,
+        marks: Marks,
+        max_steps: int,
+        after_press: Callable[[], None],
+    ) -> None:
+        self._loop, self._marks, self._max_steps = loop, marks, max_steps
+        self._after_press = after_press
+        self._presses = ("click",) if stage.one_click else ("click", "drag", "scroll")
+        self._proves = mode == "verified" and stage.reacts
+        self._one_press = stage.one_click and not self._proves
+        self.actions = (*LOOKING[mode], *self._presses)
+        self.steps = self.presses = self.image_tokens = 0
+
+    @property
+    def over(self) -> bool:
+        return self.steps >= self._max_steps or (self._one_press and self.presses > 0)
+
+    def perform(self, request: Request, cancel: Event | None = None) -> Result:
+        if self.over:
+            return _refusal(request, "stopped", "This task is over. Do nothing more.")
+        self.steps += 1
+        if request.action not in self.actions:
+            return _refusal(request, "not_in_mode", f"Use only: {', '.join(self.actions)}.")
+        blind = request.action in self._presses and not self._proves
+        changes = {
+            "view": request.view.model_copy(update={"marks": self._marks}),
+            "arguments": request.arguments | ({"show": "none"} if blind else {}),
+        }
+        result = self._loop.perform(request.model_copy(update=changes), cancel)
+        if result.refusal == "unavailable":
+            # A desktop that has died must not pass for an agent that missed.
+            raise Unavailable(result.text)
+        if request.action in self._presses and not result.refusal:
+            self.presses += 1
+            self._after_press()
+            if blind:
+                ending = " That was your answer: the task is over." if self._one_press else ""
+                result = Result(action=request.action, text=f"Done.{ending}")
+        self.image_tokens += sum(
+            math.ceil(frame.width / PATCH) * math.ceil(frame.height / PATCH)
+            for frame in result.frames
+        )
+        return result
+
+    def close(self) -> None:
+        """The desktop is not the agent's to close."""
+
+
+def _refusal(request: Request, reason: str, text: str) -> Result:
+    return Result(action=request.action, refusal=reason, text=text)
