@@ -95,7 +95,8 @@ def opening(folder, steps):
         page, began = folder / "long.html", time.perf_counter()
         warnings = write_report(folder / "long", page)
         print(f"Wrote {page.stat().st_size / 1e6:.0f} MB in {time.perf_counter() - began:.1f} s")
-        print(*warnings, sep="\n", end="\n" * bool(warnings))
+        for warning in warnings:
+            print(warning)
         drawn, loaded = zip(*(open_page(browser, page) for _ in range(3)), strict=True)
         assert browser.js("trace.steps.length") == steps
     drawn, loaded = statistics.median(drawn), statistics.median(loaded)

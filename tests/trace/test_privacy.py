@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 from tests.trace import made
 from trueaim.errors import Unavailable
 from trueaim.loop.actions import ACTIONS
+from trueaim.loop.call import Call
 from trueaim.loop.engine import Engine
 from trueaim.loop.messages import Request
+from trueaim.trace.privacy import unquoted
 from trueaim.trace.recorder import Recorder
 
 SECRET = "hunter2"
@@ -51,8 +53,29 @@ def test_a_shortcut_is_kept(keys):
 
 
 def test_held_characters_are_not_named(tmp_path):
-    step = made.step("screenshot", text="Still held: left button, shift, q, ,, space, ..")
-    assert recorded(tmp_path, step)["text"] == "Still held: left button, shift, •, •, •, •."
+    step = made.step("screenshot", text='Still held: left button, shift, q, ,, space, ", .. Next.')
+    said = recorded(tmp_path, step)["text"]
+    assert said == "Still held: left button, shift, •, •, •, •, •. Next."
+
+
+@pytest.mark.parametrize(
+    ("action", "arguments", "kept"),
+    [
+        ("clipboard", {"text": SECRET}, {"text": {"length": 7}}),
+        ("element", {"ref": "e1", "value": SECRET}, {"ref": "e1", "value": {"length": 7}}),
+        ("element", {"ref": "e1", "value": 4821}, {"ref": "e1", "value": {"length": 4}}),
+        ("elements", {"find": SECRET}, {"find": {"length": 7}}),
+    ],
+)
+def test_other_text_is_a_length(action, arguments, kept):
+    assert through_the_loop(action, arguments)["arguments"] == kept
+
+
+@given(st.lists(st.text() | st.sampled_from(['"', "\\", "Still held: "]), min_size=1, max_size=4))
+def test_whatever_a_result_quotes_is_blanked(words):
+    call = Call(None, None, None)
+    said = " and ".join(f"{call.quote(each)}. Next" for each in words)
+    assert unquoted(said) == " and ".join(['"…". Next'] * len(words))
 
 
 def test_a_refused_call_keeps_only_its_coordinates():
@@ -93,6 +116,6 @@ fields = sorted({name for action in ACTIONS.values() for name in action.model_fi
 def test_any_call_is_recorded_and_none_leaks(action, arguments):
     line = through_the_loop(action, arguments)
     if line["refusal"] != "bad_input":
-        # An accepted call keeps these two: they describe an aim, and are entered nowhere.
-        line["arguments"] |= {"target": None, "frame": None}
+        # An accepted call keeps these: they say what was meant, and are entered nowhere.
+        line["arguments"] |= dict.fromkeys(("target", "frame", "ref", "window"))
     assert SECRET not in str(line)

@@ -70,12 +70,18 @@ def test_version_1_still_opens(tmp_path, capsys):
         LOG.replace(b"\n", b"\r\n"),
         b"\n" + LOG.replace(b"\n", b" \n\n"),
         LOG.rstrip(),
-        LOG.replace(b'"type":"step"', b'"type":"step","added":[1]') + b'{"type":"added"}\n',
+        LOG.replace(b'"type":"step"', b'"type":"step","added":[1]'),
     ],
     ids=["bom", "crlf", "blank lines", "no last newline", "a later release's additions"],
 )
 def test_harmless_differences_change_nothing(log):
     assert reported(log) | {"title": ""} == reported(LOG) | {"title": ""}
+
+
+def test_a_later_kind_of_line_is_passed_over_and_mentioned():
+    data = reported(LOG + b'{"type":"added"}\n')
+    assert data["steps"] == reported(LOG)["steps"]
+    assert "later trueaim" in data["warnings"][0]
 
 
 @given(st.integers(LOG.index(b"\n"), len(LOG)))

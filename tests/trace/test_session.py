@@ -6,8 +6,9 @@ import subprocess
 import sys
 
 import trueaim
+from tests.rig.desk import eventually
 from tests.rig.sight import pixels
-from tests.trace import story
+from tests.trace import made, story
 from trueaim.trace.causes import cause
 from trueaim.trace.reader import read_trace
 from trueaim.trace.report import write_report
@@ -53,6 +54,17 @@ def test_each_kind_of_miss_gets_its_cause(desk, browser, tmp_path):
     write_report(tmp_path, tmp_path / "page.html")
     for path in tmp_path.rglob("*.*"):
         assert story.SECRET.encode() not in path.read_bytes()
+
+
+def test_the_clipboard_and_window_titles_stay_out(desk, browser, tmp_path):
+    browser.show(f"<title>{story.SECRET}</title>")
+    with trueaim.connect(desk.name, trace=tmp_path, read_clipboard=True) as desktop:
+        desktop.perform("clipboard", {"text": story.SECRET})
+        assert story.SECRET in desktop.perform("clipboard").text
+        eventually(lambda: story.SECRET in desktop.perform("windows").text)
+    lines = made.lines(tmp_path)
+    assert [line["action"] for line in lines[1:4]] == ["clipboard", "clipboard", "windows"]
+    assert story.SECRET not in str(lines)
 
 
 def test_a_kill_loses_no_action_that_returned(desk, browser, tmp_path):

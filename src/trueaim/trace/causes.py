@@ -1,5 +1,6 @@
 """Which steps missed, and the likeliest reason for each, in plain words."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -114,8 +115,8 @@ def _unanswered(entry: Entry, later: Sequence[Entry]) -> Cause:
     record, point = entry.record, _pressed(entry)
     if record.action == "drag":
         return Cause("Nothing moved", "The drag probably began beside the thing to be moved.")
-    if "The pointer is on a" in str(record.text):
-        text = "The press was on a control that did not react: disabled, already set or slow."
+    if re.search("The pointer (is|was) on ", record.text):
+        text = "The press was on a control that showed no change: disabled, already set or slow."
         return Cause("No response", text)
     # With no ground truth, the next press that worked is the best sign of what was meant.
     worked = (_pressed(step) for step in later if step.record.verdict == "changed")

@@ -8,18 +8,16 @@ from trueaim.loop.actions import ACTIONS
 from trueaim.loop.engine import Step
 from trueaim.trace.records import FARTHEST, Value, Withheld
 
-CHOICES = {"button", "direction", "frame", "modifiers", "show", "state", "target", "until"}
+CHOICES = {
+    *("button", "direction", "modifiers", "show", "state", "until"),
+    *("frame", "ref", "target", "window"),
+}
 """Arguments whose words steer an action, and are never entered anywhere."""
 COORDINATES = {"x", "y", "width", "height", "start_x", "start_y", "end_x", "end_y"}
-OWN_WORDS = {
-    *("screenshot", "zoom", "wait", "move", "click", "drag", "scroll", "button"),
-    *("type", "press", "key"),
-}
-"""Actions that answer in our words. The others return what the clipboard or the screen holds."""
 LONGEST_TEXT = 4000
 
-_QUOTED = re.compile(r'["“].*["”]', re.DOTALL)
-_HELD = re.compile(r"(?<=Still held: ).*(?=\.)")
+_PRIVATE = re.compile(r'"(?:[^"\\]|\\.)*"?|Still held: (?P<held>.*)', re.DOTALL)
+_CHARACTER = re.compile(r"(?<!\S)(\S|space)(?=, |\.( |$))")
 
 
 def action_name(step: Step) -> str:
@@ -41,25 +39,29 @@ def arguments(step: Step) -> dict[str, Value]:
 
 
 def facts(given: Mapping[str, Any]) -> dict[str, Value]:
-    return {name: _number_only(value) for name, value in given.items()}
+    return {name: _number_only(v) for name, v in given.items() if not isinstance(v, dict)}
 
 
-def text(step: Step) -> str | Withheld:
+def text(step: Step) -> str:
     said = step.result.text
     if step.action is None:
         # The complaint names each unknown argument, and a name can be anything.
         for name in list(step.request.arguments)[:100]:
             if name not in _fields(step):
                 said = said.replace(f"{name[:40]}: unknown", "unknown")
-    elif step.request.action not in OWN_WORDS and not step.result.refusal:
-        return _withheld(said)
-    said = _HELD.sub(lambda held: re.sub(r"(?<!\S)(\S|space)(?=, |$)", "•", held[0]), said)
     return unquoted(said)
 
 
 def unquoted(said: str) -> str:
-    """Results put words from the screen in quotes, and a title may repeat what was typed."""
-    return storable(_QUOTED.sub('"…"', said))
+    """Results quote all that comes from an application, and any of it may repeat typed text.
+    They also name held keys, which may be characters."""
+
+    def blank(found: re.Match[str]) -> str:
+        if found["held"] is None:
+            return '"…"'
+        return "Still held: " + unquoted(_CHARACTER.sub("•", found["held"]))
+
+    return storable(_PRIVATE.sub(blank, said))
 
 
 def storable(words: str) -> str:

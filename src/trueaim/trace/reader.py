@@ -97,14 +97,16 @@ def _read_run(path: Path) -> tuple[Run, list[str]]:
     lines = _lines(path)
     header = _header(next(lines, (0, ""))[1])
     entries: dict[int, Entry] = {}
-    problems, damaged = [], set()
+    problems, damaged, unknown = [], set(), 0
     for number, line in lines:
         try:
             record = _parse(line)
         except (ValueError, RecursionError):
             damaged.add(number)
             continue
-        if isinstance(record, Full):
+        if record is None:
+            unknown += 1
+        elif isinstance(record, Full):
             problems.append(f"the size limit was reached, so later {record.what} were not recorded")
         elif isinstance(record, StepRecord):
             if record.step in entries:
@@ -114,7 +116,7 @@ def _read_run(path: Path) -> tuple[Run, list[str]]:
                 entries.popitem()
                 problems.append(f"only the first {MOST_STEPS:,} steps are shown")
                 break
-        elif record and record.step in entries:
+        elif record.step in entries:
             if isinstance(record, Pair):
                 entries[record.step].pairs.append(record)
             else:
@@ -123,6 +125,8 @@ def _read_run(path: Path) -> tuple[Run, list[str]]:
         more = f" and {len(damaged) - MOST_NAMED} more" if len(damaged) > MOST_NAMED else ""
         named = ", ".join(map(str, sorted(damaged)[:MOST_NAMED]))
         problems.append(f"left out as cut short, damaged or repeated: line {named}{more}")
+    if unknown:
+        problems.append(f"{unknown} of its lines are of kinds that need a later trueaim")
     if (missing := max(entries, default=0) - len(entries)) > 0:
         problems.append(f"{missing} of its steps could not be written or read")
     run = Run(path.parent, header, [entries[step] for step in sorted(entries)])

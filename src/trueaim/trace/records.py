@@ -91,7 +91,7 @@ class StepRecord(Record):
     arguments: dict[str, Value] = Field(default_factory=dict)
     grid: Grid = "pixels"
     anchored: bool = False
-    text: str | Withheld = ""
+    text: str = ""
     verdict: str | None = None
     refusal: str | None = None
     frames: list[Image] = Field(default_factory=list)

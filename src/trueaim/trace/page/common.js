@@ -35,10 +35,11 @@ function outcome(step) {
 
 /** The arguments that tell one step from the next. */
 function gist(step) {
-  const { text, keys, direction, state, until, modifiers, button, count: clicks } = step.arguments;
+  const named = "ref window text value keys modifiers button direction state until".split(" ");
+  const clicks = step.arguments.count;
   const points = ["", "start_", "end_"].map((prefix) => given(step, prefix)).filter(Boolean);
   const hidden = (value) => (typeof value === "object" ? count(value.length, "character") : value);
-  const words = [text, keys, modifiers, button, direction, state, until].filter(Boolean);
+  const words = named.map((name) => step.arguments[name]).filter(Boolean);
   return [...words.map(hidden), clicks > 1 && `×${clicks}`, points.map(at).join(" → ")]
     .filter(Boolean)
     .join(" ");

@@ -14,12 +14,10 @@ function headline(step) {
     refusal && badge("refused", `refused: ${refusal.replaceAll("_", " ")}`),
     truth && badge(truth.hit ? "hit" : "miss", truth.hit ? "truly a hit" : "truly a miss"),
   );
-  const said = typeof step.text === "string" && step.text;
-  const words = cause ? [make("b", "", cause.title), " ", cause.text] : [said || frameWords(step)];
+  const summary = step.text.split("\n")[0] || step.frames.map((frame) => frame.caption).join(" ");
+  const words = cause ? [make("b", "", cause.title), " ", cause.text] : [summary];
   return [title, make("p", cause ? "cause" : "summary", ...words)];
 }
-
-const frameWords = (step) => step.frames.map((frame) => frame.caption).join(" ");
 
 function section(title, ...content) {
   const shown = content.filter(Boolean);
@@ -78,8 +76,7 @@ function details(step) {
   const percent = (share) => `${+(100 * share).toPrecision(2)}%`;
   const place = (area) => `${area[2]}×${area[3]} at ${at(area)}`;
   const pairs = (object) => Object.entries(object).map(([name, value]) => [name, written(value)]);
-  const words = typeof text === "string" ? text : `‹${count(text.length, "character")}, withheld›`;
-  const said = [words, ...step.frames.map((frame) => frame.caption)].filter(Boolean).join("\n");
+  const said = [text, ...step.frames.map((frame) => frame.caption)].filter(Boolean).join("\n");
   return [
     section("Aim", chain(step)),
     truth &&
