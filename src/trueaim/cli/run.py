@@ -26,9 +26,9 @@ def register(commands: Commands) -> None:
 def _run(arguments: argparse.Namespace) -> int:
     options = read_options(arguments)
     from trueaim.plugin.agent import run
-    from trueaim.plugin.safety import printable
+    from trueaim.plugin.safety import printable, terminal
 
-    with connect(**options.model_dump(exclude_defaults=True)) as desktop:
+    with connect(ask=terminal(), **options.model_dump()) as desktop:
         outcome = run(
             arguments.task,
             desktop,

@@ -6,15 +6,15 @@ from threading import Event
 from typing import Any
 
 from trueaim.errors import Refused
-from trueaim.loop.desktop import Desktop
+from trueaim.loop.desktop import Ask, Desktop
 from trueaim.loop.messages import Result, View
 from trueaim.plugin.conversations import KEY, Conversation, ModelError, Setup, Turn, choose
-from trueaim.plugin.safety import Confirm, printable
+from trueaim.plugin.safety import printable
 
 __all__ = ["ModelError", "Outcome", "run"]
 
-ENDS_THE_RUN = ("stopped", "cancelled")
-"""Refusals that a person caused, and that no model can put right."""
+ENDS_THE_RUN = ("halted", "stopped", "cancelled")
+"""A person has halted input, the benchmark has ended the task, or the desktop was closed."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def run(
     base_url: str | None = None,
     actions: Collection[str] | None = None,
     progress: Callable[[str], None] | None = None,
-    confirm: Confirm | None = None,
+    confirm: Ask | None = None,
 ) -> Outcome:
     """`actions` limits what is offered, and `confirm` answers a vendor's safety checks.
 

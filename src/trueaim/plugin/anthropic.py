@@ -72,7 +72,7 @@ class _Toolset:
         self, name: str, context: BetaToolsetCallContext, given: Any, cancel: Event | None = None
     ) -> BetaComputerMemberResult:
         """A member returns one image or one line. The rest is kept for `tool_result`."""
-        result = _call(self.native, name, as_mapping(given), cancel)
+        result = _sent(self.native, self.native.call(name, as_mapping(given), cancel))
         reply: BetaComputerMemberResult = result.text
         rest = list(result.model_copy(update={"text": ""}).blocks()) if result.frames else []
         if name == "cursor_position":
@@ -175,7 +175,7 @@ class ComputerTool(BetaBuiltinFunctionTool):
         """From a `tool_use` block's input to its result's content. Raises `ToolError`."""
         given = dict(input) if isinstance(input, dict) else {}
         name = given.pop("action", None)
-        result = _call(self.native, name, given)
+        result = _sent(self.native, self.native.call_alone(name, given))
         if name == "cursor_position":
             return "X={},Y={}".format(*_cursor(self.native, result))
         return source_blocks(result.blocks())
@@ -192,8 +192,7 @@ def _fits(width: int, height: int) -> bool:
     return patches <= OLDER_PATCHES and max(width, height) <= OLDER_EDGE
 
 
-def _call(native: Native, name: object, given: Any, cancel: Event | None = None) -> Result:
-    result = native.call(name, given, cancel)
+def _sent(native: Native, result: Result) -> Result:
     if result.refusal:
         # The API rejects an error that holds an image. The anchor stays as it was, so the same
         # click is refused again until the model has looked.

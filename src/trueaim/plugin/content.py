@@ -26,6 +26,13 @@ def refusal(reason: str, text: str) -> Result:
     return Result(action="", refusal=reason, text=text)
 
 
+def joined(results: list[Result], outcome: Result) -> Result:
+    """`outcome`, with the text and images of all the results."""
+    text = " ".join(result.text for result in results if result.text)
+    frames = [frame for result in results for frame in result.frames]
+    return outcome.model_copy(update={"text": text, "frames": frames})
+
+
 def picture(result: Result) -> Frame:
     """The image of a screenshot that cannot be done without."""
     if result.refusal:

@@ -1,19 +1,22 @@
 """Gemini's own computer tool, in its desktop environment. Positions are thousandths."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from trueaim.aim.frames import Frame
-from trueaim.loop.desktop import Desktop
+from trueaim.loop.desktop import Ask, Desktop
 from trueaim.loop.messages import Result
-from trueaim.plugin.content import SKIPPED, refusal
+from trueaim.plugin.content import SKIPPED, joined, refusal
 from trueaim.plugin.extras import needs
 from trueaim.plugin.gemini_functions import FUNCTIONS
 from trueaim.plugin.native import ZOOM, Native, zoom_definition
-from trueaim.plugin.safety import Confirm, approved
+from trueaim.plugin.safety import approved
 
 with needs("gemini"):
     from google.genai import types
+
+DECLINED = "Not done: it needs a person's approval, which was not given."
+Run = Callable[[object, dict[str, Any]], Result]
 
 
 class Computer:
@@ -23,7 +26,7 @@ class Computer:
         self,
         desktop: Desktop,
         *,
-        confirm: Confirm | None = None,
+        confirm: Ask | None = None,
         display: int = 1,
         close_ups: bool = True,
         actions: Collection[str] | None = None,
@@ -50,55 +53,54 @@ class Computer:
         return types.Part.from_bytes(data=self.native.first_look().png, mime_type="image/png")
 
     def respond(self, call: types.FunctionCall) -> types.FunctionResponse:
-        """Runs a reply's only call."""
-        return self._respond([call])[0]
+        """Runs one call. For a reply that holds several, `respond_all` is safer."""
+        result, response = self._answer(call, self.native.call_alone)
+        self.native.show(result.frames)
+        return response
 
     def respond_all(self, calls: Iterable[types.FunctionCall]) -> list[types.Part]:
         """Runs a reply's calls in order, and returns the next message. A refusal stops the rest."""
-        return [types.Part(function_response=response) for response in self._respond(calls)]
-
-    def _respond(self, calls: Iterable[types.FunctionCall]) -> list[types.FunctionResponse]:
-        if self.native.anchor is None:
-            # Thousandths need no picture to give them a scale, so the first action may be a click.
-            self.native.show(self.native.look().frames)
-        responses, halted = [], False
-        sent: list[Frame] = []
+        parts, halted = [], False
+        frames: list[Frame] = []
         for call in calls:
-            result, safety = self._run(call, halted)
+            result, response = self._answer(call, None if halted else self.native.call)
+            parts.append(types.Part(function_response=response))
             halted = bool(result.refusal)
-            text, frames = result.text, result.frames
-            if not any(frame.kind in ("screenshot", "zoom") for frame in frames):
-                look = self.native.look()
-                text, frames = f"{text} {look.text}".strip(), [*frames, *look.frames]
-            sent += frames
-            said = {"error" if result.refusal else "output": text or "Done."}
-            responses.append(
-                types.FunctionResponse(
-                    id=call.id,
-                    name=call.name,
-                    response=said | {"images": [frame.caption for frame in frames]} | safety,
-                    parts=[
-                        types.FunctionResponsePart.from_bytes(data=frame.png, mime_type="image/png")
-                        for frame in frames
-                    ],
-                )
-            )
-        self.native.show(sent)
-        return responses
+            frames += result.frames
+        self.native.show(frames)
+        return parts
 
-    def _run(self, call: types.FunctionCall, halted: bool) -> tuple[Result, dict[str, Any]]:
-        """The result, and the acknowledgement that Gemini requires of every flagged call."""
+    def _answer(
+        self, call: types.FunctionCall, run: Run | None
+    ) -> tuple[Result, types.FunctionResponse]:
         arguments = dict(call.args or {})
         arguments.pop("intent", None)
         decision = arguments.pop("safety_decision", None)
-        withheld = {} if decision is None else {"safety_acknowledgement": False}
-        if halted:
-            return refusal("skipped", SKIPPED), withheld
+        allowed = run is not None and self._allows(decision)
+        if run and allowed:
+            result = run(call.name, arguments)
+        else:
+            result = refusal("declined", DECLINED) if run else refusal("skipped", SKIPPED)
+        if not any(frame.kind in ("screenshot", "zoom") for frame in result.frames):
+            result = joined([result, self.native.look()], result)
+        said: dict[str, Any] = {"error" if result.refusal else "output": result.text or "Done."}
+        if decision is not None:
+            # Gemini takes no response to a flagged call without this.
+            said["safety_acknowledgement"] = allowed
+        return result, types.FunctionResponse(
+            id=call.id,
+            name=call.name,
+            response=said | {"images": [frame.caption for frame in result.frames]},
+            parts=[
+                types.FunctionResponsePart.from_bytes(data=frame.png, mime_type="image/png")
+                for frame in result.frames
+            ],
+        )
+
+    def _allows(self, decision: Any) -> bool:
         match decision:
             case None | {"decision": "regular" | "allowed"}:
-                return self.native.call(call.name, arguments), {}
+                return True
             case {"decision": "require_confirmation"}:
-                if approved(self._confirm, "Gemini", decision.get("explanation")):
-                    return self.native.call(call.name, arguments), {"safety_acknowledgement": True}
-                return refusal("declined", "Not done: the user did not approve it."), withheld
-        return refusal("declined", "Not done: its safety decision does not allow it."), withheld
+                return approved(self._confirm, "Gemini", decision.get("explanation"))
+        return False

@@ -22,7 +22,7 @@ from trueaim.loop.arguments import Coordinate, Numeric
 from trueaim.loop.desktop import Desktop
 from trueaim.loop.messages import Result
 from trueaim.loop.schemas import schema
-from trueaim.plugin.content import picture, refusal
+from trueaim.plugin.content import joined, picture, refusal
 from trueaim.plugin.instructions import native_instructions
 from trueaim.plugin.tools import Arguments, offered, read
 
@@ -34,6 +34,9 @@ NOTCH_PIXELS = 100
 """A guess, since applications differ. The result says how far the view really moved."""
 ZOOM = Zoom.tool or ""
 _CLOSE_UPS = ("click", "drag", "button", "move", "type")
+_HELD_BACK = (
+    "Not done: the pointer action before it was refused. Click again, or take a screenshot."
+)
 
 
 class Function(NamedTuple):
@@ -96,6 +99,7 @@ class Native:
         capped = {"max_edge": min(edge, longest_edge)} if edge and longest_edge else {}
         self.view = desktop.view.model_copy(update=settings | capped)
         self.anchor: Frame | None = None
+        self._missed = False
 
     def call(self, name: object, arguments: Arguments, cancel: Event | None = None) -> Result:
         """Runs one of the vendor's calls. Pass any screenshot that is sent on to `show`."""
@@ -106,12 +110,24 @@ class Native:
         results: list[Result] = []
         for action, given in steps:
             refused = any(result.refusal for result in results)
+            # Keys that were held for the refused step are still let up.
             if not refused or (action == "key" and given["state"] == "up"):
                 results.append(self._perform(action, given, cancel))
-        outcome = next((result for result in results if result.refusal), results[-1])
-        text = " ".join(result.text for result in results)
-        frames = [frame for result in results for frame in result.frames]
-        return outcome.model_copy(update={"text": text, "frames": frames})
+        return joined(results, next((r for r in results if r.refusal), results[-1]))
+
+    def call_alone(self, name: object, arguments: Arguments) -> Result:
+        """For a caller that cannot tell where a batch ends, and so cannot stop one.
+
+        Keys that follow a refused click may have been planned with it, and would go to the wrong
+        place. They are held back until some other call succeeds.
+        """
+        known = self.functions.get(name) if isinstance(name, str) else None
+        writes = ACTIONS[known.action].writes if known else None
+        if self._missed and writes == "keyboard":
+            return refusal("skipped", _HELD_BACK)
+        result = self.call(name, arguments)
+        self._missed = bool(result.refusal) and (self._missed or writes == "pointer")
+        return result
 
     def look(self) -> Result:
         return self._desktop.perform("screenshot", {"display": self._display}, view=self.view)
@@ -147,6 +163,10 @@ class Native:
         if "show" in fields:
             arguments["show"] = "close-up" if self._close_ups and action in _CLOSE_UPS else "none"
         result = self._desktop.perform(action, arguments, view=self.view, cancel=cancel)
+        # Thousandths need no picture to give them a scale, so the first action may be a click.
+        if result.refusal == "no_frame" and self.view.coordinates == "1000":
+            self.show(self.look().frames)
+            result = self._desktop.perform(action, arguments, view=self.view, cancel=cancel)
         return result.model_copy(update={"frames": [self._placed(f) for f in result.frames]})
 
     def _placed(self, frame: Frame) -> Frame:

@@ -11,14 +11,14 @@ from typing import Any
 
 from trueaim.aim.frames import Frame
 from trueaim.errors import Refused
-from trueaim.loop.desktop import Desktop
+from trueaim.loop.desktop import Ask, Desktop
 from trueaim.loop.messages import Result
 from trueaim.plugin.content import NOT_THE_USER, SKIPPED, Block, data_url, marked, refusal
 from trueaim.plugin.extras import needs
 from trueaim.plugin.native import ZOOM, Native, zoom_definition
 from trueaim.plugin.notice import with_notice
 from trueaim.plugin.openai_functions import FUNCTIONS
-from trueaim.plugin.safety import Confirm, approved
+from trueaim.plugin.safety import approved
 from trueaim.plugin.tools import as_mapping
 
 with needs("openai"):
@@ -37,7 +37,7 @@ class Computer(agents.Computer):
         self,
         desktop: Desktop,
         *,
-        confirm: Confirm | None = None,
+        confirm: Ask | None = None,
         display: int = 1,
         close_ups: bool = True,
         actions: Collection[str] | None = None,
@@ -110,6 +110,7 @@ class Computer(agents.Computer):
 
     def add_reports(self, data: CallModelData[Any]) -> ModelInputData:
         """For `RunConfig(call_model_input_filter=...)`: sends each batch's report after it."""
+        self._end_batch()
         items: list[Any] = data.model_data.input
         calls = [item["call_id"] for item in items if item.get("type") == "computer_call_output"]
         known = self._reports or {}
@@ -173,7 +174,8 @@ class Computer(agents.Computer):
             self._note(refusal("bad_input", "The call was cut short, so none of it was run."))
             actions = []
         for action in map(dict, actions):
-            if (name := action.pop("type", None)) != "screenshot":
+            # The batch ends with a screenshot anyway, but the first gives coordinates their scale.
+            if (name := action.pop("type", None)) != "screenshot" or not self.native.anchor:
                 self._act(name, action)
         url = f"data:image/png;base64,{self._look()}"
         return {

@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 from trueaim.errors import Refused
-from trueaim.loop.desktop import Desktop
-from trueaim.plugin.safety import Confirm
+from trueaim.loop.desktop import Ask, Desktop
 
 KEY = "TRUEAIM_API_KEY"
 _OPENAI_NATIVE = re.compile(r"gpt-(5\.([4-9]|\d\d)|[6-9])")
@@ -31,7 +30,7 @@ class Setup:
     model: str
     base_url: str | None
     actions: Collection[str] | None
-    confirm: Confirm | None
+    confirm: Ask | None
 
     @property
     def api_key(self) -> str | None:
@@ -60,7 +59,7 @@ class Conversation(ABC):
 
     @abstractmethod
     def ask(self) -> Turn:
-        """Sends the conversation so far, and keeps the reply."""
+        """Sends the conversation so far, and keeps the reply. Only this touches the API."""
 
     @abstractmethod
     def act(self) -> None:

@@ -1,6 +1,7 @@
 """The Messages API with Claude's own computer tool, in the newest form that the model takes."""
 
 import re
+from functools import cached_property
 from typing import Any
 
 from trueaim.plugin.anthropic import ComputerTool, ComputerToolset, Version
@@ -27,7 +28,6 @@ class Talk(Conversation):
 
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
-        self._client: Anthropic | None = None
         version = next((v for v, models in OLDER.items() if re.search(models, setup.model)), None)
         self._tool = (
             ComputerTool(setup.desktop, version, actions=setup.actions)
@@ -39,12 +39,15 @@ class Talk(Conversation):
         self._messages: list[Any] = [{"role": "user", "content": first}]
         self._calls: list[Any] = []
 
+    @cached_property
+    def _client(self) -> Anthropic:
+        return Anthropic(base_url=self._setup.base_url, api_key=self._setup.api_key)
+
     def ask(self) -> Turn:
-        setup, tool = self._setup, self._tool
-        self._client = self._client or Anthropic(base_url=setup.base_url, api_key=setup.api_key)
+        tool = self._tool
         self._messages = keep_latest_images(self._messages)
         reply = self._client.beta.messages.create(
-            model=setup.model,
+            model=self._setup.model,
             max_tokens=MAX_TOKENS,
             system=tool.instructions,
             tools=[tool.to_dict()],

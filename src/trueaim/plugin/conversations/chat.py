@@ -1,5 +1,6 @@
 """Chat Completions with function tools: any vision model, and most local servers."""
 
+from functools import cached_property
 from typing import Any
 
 from trueaim.plugin.content import chat_blocks, picture
@@ -17,19 +18,20 @@ class Talk(Conversation):
 
     def __init__(self, setup: Setup) -> None:
         self._setup, self._tools = setup, Tools(setup.desktop, setup.actions)
-        self._client: OpenAI | None = None
         screen = picture(setup.desktop.perform("screenshot"))
         self._messages: list[Any] = [
             {"role": "system", "content": self._tools.instructions},
             {"role": "user", "content": chat_blocks([setup.task, screen.caption, screen])},
         ]
 
+    @cached_property
+    def _client(self) -> OpenAI:
+        return OpenAI(base_url=self._setup.base_url, api_key=self._setup.api_key)
+
     def ask(self) -> Turn:
-        setup = self._setup
-        self._client = self._client or OpenAI(base_url=setup.base_url, api_key=setup.api_key)
         self._messages = keep_latest_images(self._messages)
         choice = self._client.chat.completions.create(
-            model=setup.model, messages=self._messages, tools=self._tools.chat_tools
+            model=self._setup.model, messages=self._messages, tools=self._tools.chat_tools
         ).choices[0]
         message = choice.message
         self._messages.append(as_mapping(message))

@@ -1,5 +1,6 @@
 """The Gemini API with its own computer tool."""
 
+from functools import cached_property
 from typing import Any
 
 from trueaim.plugin.conversations import Conversation, Setup, Turn
@@ -17,17 +18,18 @@ class Talk(Conversation):
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self._computer = Computer(setup.desktop, confirm=setup.confirm, actions=setup.actions)
-        self._client: Client | None = None
         first = [types.Part(text=setup.task), self._computer.screenshot()]
         self._contents: list[Any] = [types.Content(role="user", parts=first)]
         self._calls: list[types.FunctionCall] = []
 
-    def ask(self) -> Turn:
-        setup = self._setup
+    @cached_property
+    def _client(self) -> Client:
         # This SDK makes no retries unless it is asked to.
         retries = types.HttpRetryOptions(attempts=3)
-        http = types.HttpOptions(base_url=setup.base_url, retry_options=retries)
-        self._client = self._client or Client(api_key=setup.api_key, http_options=http)
+        http = types.HttpOptions(base_url=self._setup.base_url, retry_options=retries)
+        return Client(api_key=self._setup.api_key, http_options=http)
+
+    def ask(self) -> Turn:
         self._contents = keep_latest_images(self._contents)
         config = types.GenerateContentConfig(
             system_instruction=self._computer.instructions,
@@ -35,7 +37,7 @@ class Talk(Conversation):
             automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
         )
         response = self._client.models.generate_content(
-            model=setup.model, contents=self._contents, config=config
+            model=self._setup.model, contents=self._contents, config=config
         )
         candidate = response.candidates[0] if response.candidates else None
         if not (candidate and candidate.content):

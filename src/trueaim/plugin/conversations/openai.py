@@ -1,5 +1,6 @@
 """The Responses API with OpenAI's own computer tool. The server holds the history."""
 
+from functools import cached_property
 from typing import Any
 
 from trueaim.plugin.conversations import Conversation, Setup, Turn
@@ -16,16 +17,17 @@ class Talk(Conversation):
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self._computer = Computer(setup.desktop, confirm=setup.confirm, actions=setup.actions)
-        self._client: OpenAI | None = None
         first = input_blocks([setup.task, self._computer.native.first_look()])
         self._input: list[Any] = [{"role": "user", "content": first}]
         self._response: Any = None
 
+    @cached_property
+    def _client(self) -> OpenAI:
+        return OpenAI(base_url=self._setup.base_url, api_key=self._setup.api_key)
+
     def ask(self) -> Turn:
-        setup = self._setup
-        self._client = self._client or OpenAI(base_url=setup.base_url, api_key=setup.api_key)
         self._response = response = self._client.responses.create(
-            model=setup.model,
+            model=self._setup.model,
             instructions=self._computer.instructions,
             tools=self._computer.tool_params,
             input=self._input,
