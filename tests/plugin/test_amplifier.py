@@ -1,0 +1,39 @@
+import asyncio
+
+import yaml
+from amplifier_core.loader import ModuleLoader
+from amplifier_core.testing import MockCoordinator
+from amplifier_core.validation import ToolValidator
+
+from tests.plugin.scripted import Seen
+from tests.plugin.test_examples import examples
+from tests.rig.sight import find
+
+
+def test_the_module_passes_amplifiers_validator(desk):
+    check = ToolValidator().validate("trueaim.plugin.amplifier", config={"target": desk.name})
+    report = asyncio.run(check)
+    assert [check.message for check in report.checks if not check.passed] == []
+    assert any("computer_mouse_click" in check.message for check in report.checks)
+
+
+def test_the_documented_plan_loads_and_hits_the_dot(desk, page):
+    [entry] = yaml.safe_load(next(examples("yaml")).values[1])["tools"]
+
+    async def session():
+        coordinator = MockCoordinator()
+        mount = await ModuleLoader().load(entry["module"], entry["config"] | {"target": desk.name})
+        close = await mount(coordinator)
+        tools = coordinator.get("tools")
+        shot = await tools["computer_screenshot"].execute({})
+        x, y = find(Seen({}, {}, shot.model_dump()["content"]).images[0])
+        click = tools["computer_mouse_click"].execute
+        results = await click({"x": 5000, "y": y}), await click({"x": x, "y": y})
+        await close()
+        return results
+
+    refused, clicked = asyncio.run(session())
+    assert (refused.success, clicked.success) == (False, True)
+    assert "outside frame" in refused.get_serialized_output()
+    assert clicked.output.startswith("changed")
+    assert [event["id"] for event in page.events("mousedown")] == ["dot"]
