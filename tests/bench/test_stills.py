@@ -14,8 +14,9 @@ ASKED = {"instruction": "Press é"}
 SPOT = ASKED | {"img_filename": "a.png", "bbox": [100, 50, 20, 10], "data_type": "icon"}
 PRO = ASKED | {"img_filename": "a.png", "bbox": [100, 50, 120, 60], "img_size": [400, 300]}
 WORLD = ASKED | {"image_path": "a.png", "box_type": "bbox", "box_coordinates": [100, 50, 20, 10]}
-TURNS = [{"from": "human", "value": "Press é"}, {"from": "gpt", "value": "(110,55)"}]
-EDITOR = {"image": "a.png", "conversations": TURNS, "bbox": [99.2, 49.5, 120.7, 60.0]}
+TURNS = [{"from": "human", "value": "Press é"}, {"from": "gpt", "value": "(275,183)"}]
+EDITOR = {"image": "a.png", "conversations": TURNS, "image_size": [400, 300]}
+EDITOR["bbox"] = [250, 1000 * 50 / 300, 300, 200]
 TRIANGLE = WORLD | {"box_type": "polygon", "box_coordinates": [100, 50, 120, 50, 100, 70]}
 REFUSAL = WORLD | {"box_type": "refusal", "box_coordinates": [0, 0, 0, 0]}
 
@@ -97,6 +98,7 @@ def test_a_file_saved_on_windows_reads_the_same(data):
         (PRO | {"data_type": "icon"}, "cannot tell the format"),
         (TRIANGLE | {"box_coordinates": [1, 2, 3, 4]}, "make no polygon"),
         (EDITOR | {"conversations": TURNS[1:]}, "human"),
+        (EDITOR | {"bbox": [100, 50, 1200, 60]}, "thousandths"),
         (7, "JSON object"),
     ],
 )

@@ -16,7 +16,9 @@ Outline = tuple[tuple[float, float], ...]
 Number = Annotated[float, Field(allow_inf_nan=False, ge=-100_000, le=100_000), Numeric]
 Box = Annotated[list[Number], Field(min_length=4, max_length=4)]
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=10_000)]
-Size = tuple[int, int]
+Label = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, max_length=100)]
+Side = Annotated[int, Field(ge=1, le=100_000)]
+Size = tuple[Side, Side]
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class ScreenSpot(BaseModel):
     img_filename: Words
     instruction: Words
     bbox: Box
-    data_type: Words
+    data_type: Label
 
     def entry(self) -> Entry:
         return Entry(self.img_filename, self.instruction, _sized(*self.bbox), None, self.data_type)
@@ -44,7 +46,7 @@ class ScreenSpotPro(BaseModel):
     instruction: Words
     bbox: Box
     img_size: Size | None = None
-    ui_type: Words | None = None
+    ui_type: Label | None = None
 
     def entry(self) -> Entry:
         outline = _between(*self.bbox)
@@ -75,7 +77,7 @@ class OSWorldG(BaseModel):
 def _question(turns: Any) -> Any:
     """The other turn holds the answer, which must go no further."""
     for turn in turns if isinstance(turns, list) else ():
-        if isinstance(turn, dict) and turn.get("from") == "human":
+        if isinstance(turn, dict) and str(turn.get("from")).strip().lower() == "human":
             return turn.get("value")
     raise ValueError('needs a turn with "from": "human"')
 
@@ -84,11 +86,14 @@ class EditorTargets(BaseModel):
     image: Words
     conversations: Annotated[Words, BeforeValidator(_question)]
     bbox: Box
-    image_size: Size | None = None
-    label_type: Words | None = None
+    image_size: Size
+    label_type: Label | None = None
 
     def entry(self) -> Entry:
-        outline = _between(*self.bbox)
+        if max(self.bbox) > 1000:
+            raise ValueError("bbox: this format counts in thousandths of the image, up to 1000.")
+        sides = zip(self.bbox, self.image_size * 2, strict=True)
+        outline = _between(*(round(share * side / 1000, 3) for share, side in sides))
         return Entry(self.image, self.conversations, outline, self.image_size, self.label_type)
 
 

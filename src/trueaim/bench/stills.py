@@ -80,15 +80,14 @@ def _annotation_files(path: Path) -> list[Path]:
 
 
 def _locate(file: Path, name: str) -> tuple[Path, Size]:
-    """Beside the annotations, in a folder there, or in `images` next to `annotations`."""
+    """Beside the annotations, in a folder there, or in `images` next to their folder."""
     relative = PureWindowsPath(name)  # It takes either kind of slash.
     # The image may be sent to a model, so a data set must not be able to name just any file.
     if relative.anchor or ".." in relative.parts:
         raise ValueError(f"the image {name!r} must be named by a path inside the data set.")
     home = file.parent
-    further = [home.parent, home.parent / "images"] if home.name == "annotations" else []
     try:
-        for folders in ([home], [*sorted(home.glob("*/")), *further]):
+        for folders in ([home], sorted(home.glob("*/")), [home.parent / "images"]):
             found = [path for f in folders if (path := f.joinpath(*relative.parts)).is_file()]
             if len(found) > 1:
                 raise ValueError(f"the image could be {found[0]} or {found[1]}. Remove one.")
