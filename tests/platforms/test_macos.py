@@ -44,7 +44,6 @@ def mac(monkeypatch):
     for module in ("Quartz", "ApplicationServices", "AppKit", "objc"):
         monkeypatch.setitem(sys.modules, module, mac)
     monkeypatch.setattr(macos_keys, "read_layout", lambda: GERMAN)
-    monkeypatch.setattr(macos, "GuardedInput", lambda device, guard: device)
     return mac
 
 
@@ -131,6 +130,14 @@ def test_capture_is_exact_at_odd_retina_pixels(mac, backend):
     assert np.array_equal(retina, mac.displays[1].pixels[33:40, 101:151])
     plain = backend.capture.grab(Rect(-1599, -197, 21, 5))
     assert np.array_equal(plain, mac.displays[2].pixels[3:8, 1:22])
+
+
+def test_an_image_finer_than_its_monitor_is_brought_back_to_size(mac, backend):
+    mac.displays[2].pixels[3:8, 1:22] = 7
+    create = mac.CGWindowListCreateImage
+    mac.CGWindowListCreateImage = lambda *asked: create(*asked).repeat(2, 0).repeat(2, 1)
+    expected = mac.displays[2].pixels[:10, :30]
+    assert np.array_equal(backend.capture.grab(Rect(-1600, -200, 30, 10)), expected)
 
 
 @pytest.mark.parametrize("whole_points", [False, True])
@@ -252,8 +259,9 @@ def test_the_layout_is_read_layer_by_layer():
     assert (layers[""]["z"], layers["shift"]["Z"], layers["alt"]["@"]) == (0x10, 0x10, 0x25)
 
 
-def test_the_rescue_releases_what_a_dead_process_held(mac):
-    macos.rescue(buttons=["left"], keys=["printscreen", "shift"], busy=True)
+def test_what_a_dead_process_held_can_be_released(mac, backend):
+    backend.input.button("left", False)
+    backend.input.key("shift", False)
     assert [(e.kind, e.flags) for e in mac.posted] == [
         (K.kCGEventLeftMouseUp, 0),
         (K.kCGEventKeyUp, 0),

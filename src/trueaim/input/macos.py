@@ -73,7 +73,8 @@ class MacInput(Input):
 
     def key(self, key: str, down: bool) -> None:
         if not down:
-            found = self._down.pop(key) if key in self._down else self._keys.find(key)
+            # After a kill, another process releases a key that it never pressed.
+            found = self._down.pop(key) if key in self._down else self._keys.find(key, ["ctrl"])
             if found:
                 self._stroke(found, False)
             return

@@ -55,7 +55,7 @@ class Keys:
         self._layers: dict[str, dict[str, int]] = {}
         self._read_at = -math.inf
 
-    def find(self, key: str, held: Collection[str] = ()) -> Key | None:
+    def find(self, key: str, held: Collection[str]) -> Key | None:
         """None if the layout lacks the character."""
         if key in NAMED:
             return NAMED[key]

@@ -15,7 +15,8 @@ LAYERS = {"": 0, "shift": 0x2, "alt": 0x8, "shift alt": 0xA, "meta": 0x1}
 _MAIN_BLOCK = range(0x33)
 """Not the keypad, whose digits and signs mean other things in shortcuts."""
 _JAPANESE_KEYS = (0x5D, 0x5E)
-_KEY_DOWN, _NO_DEAD_KEYS = 0, 0x1
+_KEY_DOWN, _KEEP_DEAD_KEYS = 0, 0
+"""A dead key then gives nothing, and so is never taken for the accent that it shows."""
 
 
 def read_layers(carbon: Any, layout_property: c_void_p) -> dict[str, dict[str, int]]:
@@ -33,7 +34,7 @@ def read_layers(carbon: Any, layout_property: c_void_p) -> dict[str, dict[str, i
     def character(code: int, modifiers: int) -> str:
         length, units = c_ulong(), (c_uint16 * 4)()
         carbon.UCKeyTranslate(
-            *(layout, code, _KEY_DOWN, modifiers, keyboard, _NO_DEAD_KEYS),
+            *(layout, code, _KEY_DOWN, modifiers, keyboard, _KEEP_DEAD_KEYS),
             *(ctypes.pointer(c_uint32()), c_ulong(len(units)), ctypes.pointer(length), units),
         )
         return bytes(units)[: 2 * length.value].decode("utf-16-le", "replace")

@@ -78,7 +78,9 @@ class WindowsInput(Input):
     def key(self, key: str, down: bool) -> None:
         api, layout = self._api, Layout(self._api)
         if not down:
-            stroke = self._down.pop(key) if key in self._down else layout.stroke(key, self._down)
+            if (stroke := self._down.pop(key, None)) is None:
+                # After a kill, another process releases a key that it never pressed.
+                stroke = layout.stroke(key, []) or layout.stroke(key, ["ctrl"])
             still_held = {one for held in self._down.values() for one in held}
             send(api, *(layout.event(one, False) for one in stroke[::-1] if one not in still_held))
             return

@@ -1,0 +1,43 @@
+# The shared suite on the real desktops of GitHub's runners. See docs/windows.md and docs/macos.md.
+name: Windows and macOS
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  suite:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+        python: ["3.11", "3.13"]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 15
+    env:
+      TRUEAIM_USE_MY_SCREEN: "1"
+      PYTHONUTF8: "1"
+    defaults:
+      run:
+        # The macOS images grant Screen Recording and Accessibility to bash.
+        shell: bash
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.python }}
+      - run: python -m pip install . hypothesis pytest pytest-timeout
+      - run: trueaim doctor --self-test
+      - if: ${{ !cancelled() }}
+        run: >-
+          python -m pytest -ra tests/suite/test_native.py tests/platforms/test_on_windows.py
+          tests/platforms/test_macos_bindings.py
+      - if: ${{ !cancelled() }}
+        run: python -m tests.platforms.times
