@@ -7,6 +7,7 @@ import sys
 
 import trueaim
 from tests.rig.desk import eventually
+from tests.rig.mcp import RawServer
 from tests.rig.sight import pixels
 from tests.trace import made, story
 from trueaim.trace.causes import cause
@@ -77,6 +78,18 @@ def test_a_kill_loses_no_action_that_returned(desk, browser, tmp_path):
     for entry in run.entries:
         (image,) = entry.record.frames
         assert pixels((run.folder / image.file).read_bytes()).shape[1] == image.width
+
+
+def test_two_mcp_servers_share_a_folder(desk, browser, tmp_path):
+    browser.show(story.PAGE)
+    options = desk.env, "--trace", str(tmp_path)
+    with RawServer(*options) as first, RawServer(*options) as second:
+        first.call("screenshot")
+        second.call("keyboard_type", text=story.SECRET, speed=2)
+        first.call("mouse_click", x=137, y=97)
+    runs = read_trace(tmp_path).runs
+    outcomes = {tuple(e.record.refusal or e.record.verdict for e in run.entries) for run in runs}
+    assert outcomes == {(None, "changed"), ("bad_input",)}
 
 
 def test_a_failing_disk_leaves_the_result_true(desk, browser, tmp_path, caplog):

@@ -94,7 +94,9 @@ def _against_truth(entry: Entry, target: Rect | None) -> Cause:
     if frame and not frame.region.overlaps(target):
         text += "which this frame did not show; look at the whole screen again."
         return Cause("Target out of view", text, target)
-    return Cause("Wrong target", text + "too far for a slip: the model chose another.", target)
+    return Cause(
+        "Wrong target", text + "too far for a slip: the aim was at something else.", target
+    )
 
 
 def _late(entry: Entry, later: Sequence[Entry]) -> Cause | None:
@@ -138,7 +140,8 @@ def _unanswered(entry: Entry, later: Sequence[Entry]) -> Cause:
 def _near_miss(entry: Entry, point: Point, box: Rect, noun: str) -> Cause:
     upright = direction(box.nearest(point), point) in ("up", "down")
     size, extent = (box.height, "high") if upright else (box.width, "wide")
-    text = f"{_offset(point, box)} a {size} px {noun}"
+    article = "an" if size in (11, 18) or str(size).startswith("8") else "a"
+    text = f"{_offset(point, box)} {article} {size} px {noun}"
     if entry.source and entry.aimed:
         seen = max(1, round(size * entry.frame(entry.source).scale))
         text += f" that was {seen} px {extent} in this frame"

@@ -13,6 +13,7 @@ function headline(step) {
     verdict && badge(outcome({ verdict }), verdict),
     refusal && badge("refused", `refused: ${refusal.replaceAll("_", " ")}`),
     truth && badge(truth.hit ? "hit" : "miss", truth.hit ? "truly a hit" : "truly a miss"),
+    trace.runs.length > 1 && make("small", "", trace.runs[step.run].name),
   );
   const summary = step.text.split("\n")[0] || step.frames.map((frame) => frame.caption).join(" ");
   const words = cause ? [make("b", "", cause.title), " ", cause.text] : [summary];
