@@ -1,4 +1,4 @@
-"""X11: what the guard must know, and what it does once we are dead. It loads no numpy, for speed."""
+"""X11: what the guard must know, and what it does once we are dead."""
 
 from collections.abc import Sequence
 from contextlib import closing
@@ -8,7 +8,10 @@ from Xlib import X
 from trueaim.display.x11 import Connection
 from trueaim.guard import Guard
 from trueaim.input.x11 import X11Input
-from trueaim.input.x11_keymap import Keymap, Stroke
+from trueaim.input.x11_keymap import Keymap
+
+Loans = Sequence[tuple[int, str, str]]
+"""Each keycode, with its record as lent and as it was, in hexadecimal."""
 
 
 class NotedInput(X11Input):
@@ -24,9 +27,13 @@ class _NotedKeymap(Keymap):
         super().__init__(link)
         self._guard = guard
 
-    def lend(self, bindings: dict[int, Stroke]) -> None:
-        self._guard.note(lent=[*{*self._lent, *(stroke[-1] for stroke in bindings.values())}])
-        super().lend(bindings)
+    def _write(self, keys: dict[int, bytes], changes: dict[int, bytes]) -> None:
+        if self._lent:
+            loans = [
+                (code, key.hex(), self._originals[code].hex()) for code, key in self._lent.items()
+            ]
+            self._guard.note(lent=loans)
+        super()._write(keys, changes)
 
     def give_back(self) -> None:
         super().give_back()
@@ -39,7 +46,14 @@ class _NotedKeymap(Keymap):
         self._guard.note(caps_lock=not on)
 
 
-def rescue(display: str, lent: Sequence[int] = (), caps_lock: bool = False, **_: object) -> None:
+class _Heir(Keymap):
+    def __init__(self, link: Connection, loans: Loans) -> None:
+        super().__init__(link)
+        for code, lent, original in loans:
+            self._lent[code], self._originals[code] = bytes.fromhex(lent), bytes.fromhex(original)
+
+
+def rescue(display: str, lent: Loans = (), caps_lock: bool = False, **_: object) -> None:
     """The server drops the release of anything that XTEST does not hold, so all can be released."""
     with closing(Connection(display)) as link:
         down = link.x.query_keymap()
@@ -48,9 +62,7 @@ def rescue(display: str, lent: Sequence[int] = (), caps_lock: bool = False, **_:
         for code in range(8, 256):
             if down[code // 8] >> code % 8 & 1:
                 link.x.xtest_fake_input(X.KeyRelease, code)
-        keymap = Keymap(link)
-        # A keymap gives back only what it has lent itself.
-        keymap.lend({code: (code,) for code in lent})
+        keymap = _Heir(link, lent)
         keymap.give_back()
         if caps_lock:
             keymap.set_caps_lock(True)

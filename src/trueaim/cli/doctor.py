@@ -4,15 +4,21 @@ import argparse
 import shutil
 import sys
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
 from typing import TYPE_CHECKING
 
 from trueaim.cli.options import Commands, add_options, read_options
 from trueaim.errors import Refused, Unsupported
-from trueaim.targets import opener
+from trueaim.targets import Options, connect, opener
 
 if TYPE_CHECKING:
     from trueaim.loop.backend import Backend
+    from trueaim.system import Window
+
+ACCESSIBILITY_REMEDIES = {
+    "linux": " and ACCESSIBILITY_ENABLED=1; install at-spi2-core, and unset NO_AT_BRIDGE",
+    "darwin": ", and allow Accessibility in System Settings, under Privacy & Security",
+}
 
 
 def register(commands: Commands) -> None:
@@ -50,6 +56,46 @@ def _windows(backend: "Backend") -> str:
     return f"{len(backend.system.windows())} open"
 
 
+def _accessibility(backend: "Backend") -> str:
+    from trueaim.loop.clock import Clock
+    from trueaim.loop.inspector import Inspector
+
+    def describes_itself(window: "Window") -> bool:
+        with suppress(Refused):
+            return bool(inspector.ask(lambda tree: tree.elements(window, window.area)))
+        return False
+
+    windows = [window for window in backend.system.windows() if not window.minimised]
+    if not windows:
+        raise Unsupported("No window is open to try it on.")
+    with closing(Inspector(backend.open_tree, Clock())) as inspector:
+        silent = {window.app for window in windows[:8] if not describes_itself(window)}
+    if not silent:
+        return "the open windows describe their controls"
+    names = ", ".join(repr(app[:40]) for app in sorted(silent))
+    remedy = ACCESSIBILITY_REMEDIES.get(sys.platform, "")
+    raise Unsupported(
+        f"It is off in {names}, so only pixels work there. Start Chromium and Electron programs "
+        f"with --force-renderer-accessibility{remedy}."
+    )
+
+
+def _lock(backend: "Backend") -> str:
+    if backend.system.locked():
+        raise Refused("locked", "The screen is locked, so input is refused. Unlock it.")
+    return "the screen is not locked"
+
+
+def _halt(backend: "Backend") -> str:
+    from trueaim.system.halt import HOTKEY, Halt
+
+    if Halt().is_set():
+        raise Refused("halted", "All input is halted. Run `trueaim resume` at a terminal.")
+    if not backend.system.on_hotkey(lambda: None):
+        raise Unsupported("The emergency hotkey cannot be heard here. Use `trueaim stop`.")
+    return f"{HOTKEY} or `trueaim stop` halts all input"
+
+
 def _private(_: "Backend") -> str:
     if sys.platform == "linux" and not shutil.which("Xvfb"):
         raise Unsupported("Xvfb is missing, so there is no private desktop. Install xvfb.")
@@ -62,20 +108,40 @@ CHECKS: dict[str, Callable[["Backend"], str]] = {
     "motion": _motion,
     "pointer": _pointer,
     "windows": _windows,
+    "accessibility": _accessibility,
+    "lock": _lock,
+    "emergency stop": _halt,
     "private desktop": _private,
 }
 """A check sends no input. It raises `Unsupported` for a limit, another refusal for a fault."""
 
 
+def _open(options: Options, stack: ExitStack) -> "Backend":
+    if options.target != "private":
+        return opener(options.target)()
+    from trueaim.backends.private import Private
+
+    return stack.enter_context(closing(Private(options.program))).open_backend()
+
+
+def _check_remote(options: Options) -> int:
+    with connect(options.target, read_only=True) as desktop:
+        desktop.screenshot()
+    print("ok    desktop: its screen can be read. Run `trueaim doctor` there for the rest.")
+    return 0
+
+
 def _run(arguments: argparse.Namespace) -> int:
     options = read_options(arguments)
-    try:
-        backend = opener(options.target)()
-    except Refused as refusal:
-        print(f"FAIL  desktop: {refusal}")
-        return 1
     failed = False
-    with closing(backend):
+    with ExitStack() as stack:
+        try:
+            if options.target.startswith("ssh://"):
+                return _check_remote(options)
+            backend = stack.enter_context(closing(_open(options, stack)))
+        except Refused as refusal:
+            print(f"FAIL  desktop: {refusal}")
+            return 1
         print(f"ok    desktop: {backend.name}")
         for name, check in CHECKS.items():
             try:

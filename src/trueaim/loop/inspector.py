@@ -1,4 +1,4 @@
-"""Puts questions to the accessibility tree on a thread, so that no application can hang the loop."""
+"""Asks the accessibility tree on a thread, so that no application can hang the loop."""
 
 import threading
 import time
@@ -16,6 +16,7 @@ from trueaim.system.tree import Element, Tree, no_tree, not_responding
 
 T = TypeVar("T")
 PATIENCE_SECS = 8.0
+STUCK_SECS = 0.2
 MOST_REFERENCES = 5000
 
 
@@ -23,18 +24,18 @@ class Inspector:
     def __init__(self, open_tree: Callable[[], Tree] | None, clock: Clock) -> None:
         self._open_tree, self._clock = open_tree, clock
         self._jobs: SimpleQueue[tuple[Callable[[Tree], Any], Future[Any]] | None] = SimpleQueue()
-        self._last: Future[Any] | None = None
+        self._started = False
         self._busy_since = 0.0
         self.references: OrderedDict[str, tuple[Window, Element]] = OrderedDict()
         self._referred = 0
 
     def prepare(self) -> None:
-        if self._last is None:
+        if not self._started:
             self.offer(lambda tree: tree.prepare())
 
     def offer(self, job: Callable[[Tree], T]) -> Future[T] | None:
         """Starts a job that nothing depends on, unless an earlier one seems to be stuck."""
-        stuck = self._busy() and time.monotonic() - self._busy_since > 0.2
+        stuck = 0 < self._busy_since < time.monotonic() - STUCK_SECS
         return None if stuck or not self._open_tree else self._submit(job)
 
     def ask(self, job: Callable[[Tree], T], pause: Callable[[float], None] | None = None) -> T:
@@ -61,14 +62,12 @@ class Inspector:
     def close(self) -> None:
         self._jobs.put(None)
 
-    def _busy(self) -> bool:
-        return self._busy_since > 0
-
     def _submit(self, job: Callable[[Tree], T]) -> Future[T]:
-        if self._last is None:
+        if not self._started:
+            self._started = True
             # An executor's thread would hold up the interpreter's exit while it was stuck.
             threading.Thread(target=self._work, name="trueaim-tree", daemon=True).start()
-        self._last = answer = Future[T]()
+        answer = Future[T]()
         self._jobs.put((job, answer))
         return answer
 

@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from threading import Event
 from typing import Any
 
+from trueaim.aim import controls
 from trueaim.aim.geometry import Point, Rect
+from trueaim.aim.pixels import Screen
 from trueaim.loop.call import Call
 from trueaim.loop.inspector import collect
 from trueaim.system.tree import PASSWORD, Element, Tree
@@ -17,6 +19,7 @@ SURVEY_AFTER_SECS = 0.15
 """By then most clicks have been proven, and need no survey."""
 READ_BACK_SECS = 0.6
 """Chromium tells its tree of a change some tenths of a second late."""
+MOST_SHAPES = 6
 _UNSPOKEN = ("editable", "multi-line")
 
 
@@ -51,18 +54,32 @@ def tell_under(call: Call, element: Element | None, verb: str) -> None:
 
 
 @contextmanager
-def survey(call: Call, point: Point, area: Rect) -> Iterator[Callable[[], list[Element]]]:
-    """Lists the controls round a press while its effect is awaited, in case it missed."""
+def survey(
+    call: Call, point: Point, screen: Screen, within: Rect
+) -> Iterator[Callable[[], list[Element]]]:
+    """Identifies the shapes round a press while its effect is awaited, in case it missed.
+
+    Each is hit-tested, because a search of a long page would stall the application.
+    """
     system, over = call.session.backend.system, Event()
+    found: dict[Rect, Element] = {}
+    around = point.around(*controls.SEARCH).clip(call.session.display_at(point))
 
-    def find(tree: Tree) -> list[Element]:
-        window = None if over.wait(SURVEY_AFTER_SECS) else system.at(point)
-        found = tree.elements(window, area.clip(window.area)) if window else []
-        return [e for e in found if system.at(e.area.clip(area).centre) == window]
+    def find(tree: Tree) -> None:
+        if over.wait(SURVEY_AFTER_SECS) or not (window := system.at(point)):
+            return
+        for shape in controls.nearest(screen.crop(around).grey(), point, within)[:MOST_SHAPES]:
+            spot = shape.box.clip(within).centre
+            if (
+                not over.is_set()
+                and system.at(spot) == window
+                and (element := tree.at(window, spot))
+            ):
+                found[element.area] = element
 
-    answer = call.session.inspector.offer(find)
+    call.session.inspector.offer(find)
     try:
-        yield lambda: collect(answer, 0) or []
+        yield lambda: list(found.values())
     finally:
         over.set()
 

@@ -9,7 +9,7 @@ from trueaim.loop.actions import ElementList, ElementUse
 from trueaim.loop.call import Call
 from trueaim.loop.trial import Trial
 from trueaim.system import Window
-from trueaim.system.tree import MOST_ELEMENTS, PASSWORD, Element, Tree
+from trueaim.system.tree import MOST_ELEMENTS, PASSWORD, Element, Tree, no_tree
 
 PAGE = 40
 CATCH_UP_SECS = 1.0
@@ -20,6 +20,8 @@ def list_elements(call: Call, action: ElementList) -> None:
     window = windowing.find(call, action.window)
     region = windowing.need_showing(call, window)
     found = session.inspector.ask(lambda tree: tree.elements(window, region))
+    if not found:
+        raise no_tree()
     words = (action.find or "").casefold().split()
     matches = [e for e in found if all(word in _searched(e) for word in words)]
     pages = max(1, -(-len(matches) // PAGE))

@@ -47,7 +47,8 @@ def click(call: Call, action: Click) -> None:
         trial = Trial(session.watch, session.clock, target.point)
         with session.hands.holding(action.modifiers):
             session.hands.click(action.button, action.count)
-        with naming.survey(call, target.point, camera.close_up_region(call, target.point)) as near:
+        region = camera.close_up_region(call, target.point)
+        with naming.survey(call, target.point, trial.before, region) as near:
             proof = _prove(call, trial, session.arrival)
     if proof:
         kind = ("click", "double-click", "triple-click")[action.count - 1]

@@ -1,4 +1,4 @@
-"""Whether input may be sent. The engine asks before every action, and `Hands` before every event."""
+"""Whether input may be sent. The engine asks before every action, and `Hands` before each event."""
 
 import math
 from collections.abc import Callable

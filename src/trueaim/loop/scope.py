@@ -27,7 +27,7 @@ class Scope:
             raise _outside("That point is")
 
     def need_focus(self) -> None:
-        if self.confined and self._system.focused() not in (w.id for w in self.windows()):
+        if self.confined and self._system.focused() not in [w.id for w in self.windows()]:
             raise _outside("The keyboard focus is")
 
     def hidden(self, area: Rect) -> list[Rect]:

@@ -40,7 +40,8 @@ class Bus:
         self._connection.close()
 
     def _ask(self, questions: Sequence[Question]) -> list[Any]:
-        waiting, answers = {}, [None] * len(questions)
+        waiting = {}
+        answers: list[Any] = [None] * len(questions)
         for index, question in enumerate(questions):
             to = DBusAddress(question.path, question.peer, question.interface)
             message = new_method_call(to, question.method, question.signature, question.body)
@@ -52,7 +53,7 @@ class Bus:
             reply = self._connection.receive(timeout=self._patience_secs)
             at = waiting.pop(reply.header.fields.get(HeaderFields.reply_serial, 0), None)
             if at is not None and reply.header.message_type == MessageType.method_return:
-                answer = reply.body[0] if reply.body else True
+                answer: Any = reply.body[0] if reply.body else True
                 variant = reply.header.fields.get(HeaderFields.signature) == "v"
-                answers[at] = answer[1] if variant else answer  # type: ignore[index]
+                answers[at] = answer[1] if variant else answer
         return answers

@@ -11,7 +11,9 @@ from trueaim.system import Window
 from trueaim.system.tree import MOST_ELEMENTS, PASSWORD, Element, Tree, no_tree, number
 
 _ROLES = {
-    "check_box": "checkbox", "table_cell": "cell", "text_area": "text field",
+    "check_box": "checkbox",
+    "table_cell": "cell",
+    "text_area": "text field",
     **{
         role: role.replace("_", " ")
         for role in (

@@ -1,4 +1,4 @@
-"""X11: the clipboard. Its text lives in the program that copied it, which hands it out on request."""
+"""X11: the clipboard. Its text lives in the program that copied it, which must hand it out."""
 
 import threading
 import time
@@ -69,22 +69,33 @@ class Offer:
                 for target, encoding in _ENCODINGS.items()
                 if encoding == "utf-8" or text.isascii()
             }
-            _window(link).set_selection_owner(link.x.get_atom("CLIPBOARD"), X.CurrentTime)
+            self._owner = _window(link)
+            self._owner.set_selection_owner(link.x.get_atom("CLIPBOARD"), X.CurrentTime)
             link.x.sync()
-        threading.Thread(target=self._serve, name="trueaim-clipboard", daemon=True).start()
+        self._thread = threading.Thread(target=self._serve, name="trueaim-clipboard", daemon=True)
+        self._thread.start()
 
     def close(self) -> None:
         self._open = False
+        self._thread.join(PATIENCE_SECS)
 
     def _serve(self) -> None:
         with closing(self._link) as link, suppress(Unavailable), link.alive():
             while self._open:
                 if not link.x.pending_events():
-                    link.wait(0.2)
-                elif (notice := link.x.next_event()).type == X.SelectionClear:
-                    return
-                elif notice.type == X.SelectionRequest:
-                    self._answer(notice)
+                    link.wait(0.1)
+                self._answer_all()
+            # A request left unanswered would hang the program that is pasting.
+            self._owner.destroy()
+            link.x.sync()
+            self._answer_all()
+
+    def _answer_all(self) -> None:
+        for notice in self._link.events():
+            if notice.type == X.SelectionClear:
+                self._open = False
+            elif notice.type == X.SelectionRequest:
+                self._answer(notice)
 
     def _answer(self, request: Any) -> None:
         to, target, slot = request.requestor, request.target, request.property or request.target
@@ -96,7 +107,7 @@ class Offer:
             slot = X.NONE
         asked = {name: getattr(request, name) for name in ("time", "requestor", "selection")}
         to.send_event(event.SelectionNotify(**asked, target=target, property=slot))
-        self._link.x.flush()
+        self._link.x.sync()
 
 
 def _window(link: Connection) -> Any:

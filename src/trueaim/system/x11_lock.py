@@ -30,7 +30,7 @@ def _fills_a_monitor(link: Connection, window: Any) -> bool:
 
 
 def _keyboard_taken(link: Connection) -> bool:
-    """A grab on a window that is not showing always fails, and the manner of it gives the answer."""
+    """A grab for a hidden window takes nothing. Its way of failing gives the answer."""
     hidden = link.root.create_window(0, 0, 1, 1, 0, 0, X.InputOnly)
     status = hidden.grab_keyboard(False, X.GrabModeAsync, X.GrabModeAsync, X.CurrentTime)
     hidden.destroy()
