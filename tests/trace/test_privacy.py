@@ -3,7 +3,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.trace import made
@@ -109,6 +109,8 @@ fields = sorted({name for action in ACTIONS.values() for name in action.model_fi
 
 
 @settings(max_examples=300)
+@example("click", {f" {SECRET}": None})
+@example("windows", {SECRET: 1})
 @given(
     st.sampled_from(sorted(ACTIONS)) | secrets,
     st.dictionaries(st.sampled_from(fields) | secrets, values, max_size=3),

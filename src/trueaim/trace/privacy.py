@@ -43,13 +43,10 @@ def facts(given: Mapping[str, Any]) -> dict[str, Value]:
 
 
 def text(step: Step) -> str:
-    said = step.result.text
-    if step.action is None:
-        # The complaint names each unknown argument, and a name can be anything.
-        for name in list(step.request.arguments)[:100]:
-            if name not in _fields(step):
-                said = said.replace(f"{name[:40]}: unknown", "unknown")
-    return unquoted(said)
+    # The complaint names each unknown argument, and a name can be anything.
+    if step.request.action in ACTIONS and step.request.arguments.keys() - _fields(step):
+        return f"Unknown argument (there are: {', '.join(_fields(step)) or 'none'})."
+    return unquoted(step.result.text)
 
 
 def unquoted(said: str) -> str:

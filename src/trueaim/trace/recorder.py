@@ -13,7 +13,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
-from trueaim import __version__
 from trueaim.aim.frames import Frame
 from trueaim.aim.geometry import Rect
 from trueaim.errors import Refused
@@ -39,7 +38,6 @@ class Recorder:
         header = Header(
             format="trueaim-trace",
             version=VERSION,
-            trueaim=__version__,
             started=time.time(),
             label=label and privacy.storable(label),
         )

@@ -37,7 +37,6 @@ class Record(BaseModel):
 class Header(Record):
     format: Literal["trueaim-trace"]
     version: int
-    trueaim: str = ""
     started: Seconds = 0
     label: str | None = None
 
