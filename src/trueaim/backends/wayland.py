@@ -1,7 +1,9 @@
 """A compositor is used through the wlroots protocols if it has them, or else the portals."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
 
+from trueaim.backends.guarded import GuardedInput
 from trueaim.capture.portal import PortalCapture
 from trueaim.capture.portal_stream import need_gstreamer
 from trueaim.capture.wlroots import WlrootsCapture
@@ -9,6 +11,8 @@ from trueaim.display.portal import Portal
 from trueaim.display.portal_bus import Bus
 from trueaim.display.wayland import Link
 from trueaim.display.wlroots import Outputs
+from trueaim.guard import Guard
+from trueaim.input import Button
 from trueaim.input.portal import PortalInput
 from trueaim.input.wlroots import WlrootsInput
 from trueaim.loop.backend import Backend
@@ -28,9 +32,21 @@ def open_backend() -> Backend:
         return (_wlroots if all(map(link.offers, _WLROOTS)) else _portal)(link, stack)
 
 
+def rescue(buttons: Sequence[Button] = (), keys: Sequence[str] = (), **_: object) -> None:
+    """wlroots lets a dead client's keys up, but leaves its buttons and modifiers down."""
+    with closing(Link()) as link:
+        device = WlrootsInput(link, Outputs(link))
+        if keys:
+            device.key("shift", True)
+            device.key("shift", False)
+        for button in buttons:
+            device.button(button, False)
+
+
 def _wlroots(link: Link, stack: ExitStack) -> Backend:
     outputs = Outputs(link)
-    device = WlrootsInput(link, outputs)
+    guard = stack.enter_context(closing(Guard(rescue)))
+    device = GuardedInput(WlrootsInput(link, outputs), guard)
     capture, system = WlrootsCapture(link, outputs), open_system(link, outputs)
     name = f"Wayland on {link.name}, through the wlroots protocols"
     return Backend(name, capture, device, system, stack.pop_all().close)

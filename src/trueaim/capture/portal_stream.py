@@ -27,7 +27,9 @@ _SIZE = re.compile(rb"GstFdSink.*caps = .*width=\(int\)(\d+), height=\(int\)(\d+
 
 def need_gstreamer() -> None:
     inspect = shutil.which("gst-inspect-1.0")
-    if not inspect or any(subprocess.call([inspect, "--exists", name]) for name in _ELEMENTS):
+    if not inspect or any(
+        subprocess.run([inspect, name], capture_output=True).returncode for name in _ELEMENTS
+    ):
         raise Unavailable(
             "Reading this screen needs GStreamer with its PipeWire plugin. On Debian: apt-get "
             "install gstreamer1.0-tools gstreamer1.0-pipewire gstreamer1.0-plugins-base"

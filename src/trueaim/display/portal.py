@@ -103,13 +103,15 @@ class Portal:
             self.bus.call(to, method, signature + "a{sv}", *arguments, options)
             try:
                 code, results = connection.recv_until_filtered(answers, timeout=CONSENT_SECS).body
-            except OSError as cause:
+            except TimeoutError as cause:
                 with suppress(Unavailable):
                     self.bus.call(_portal("Request", path), "Close")
                 raise Unavailable(
                     "Nobody answered the desktop's request to share the screen. "
                     "Ask the user to allow it, then try again."
                 ) from cause
+            except OSError as cause:
+                raise Unavailable("The desktop has gone. Try again once it is back.") from cause
         if code:
             raise Unavailable(
                 "The user declined to share the screen. Ask them before trying again."

@@ -5,6 +5,7 @@ import time
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from jeepney import DBusAddress, message_bus
 
@@ -14,28 +15,37 @@ from trueaim.display.portal_bus import Declined
 from trueaim.display.wayland import Link
 from trueaim.display.wayland_layout import Layout
 from trueaim.errors import Refused
-from trueaim.input import Button, Direction, Input
+from trueaim.input.keys import MODIFIERS
 from trueaim.input.keysyms import keysym
 from trueaim.input.portal_composer import IBusComposer
 from trueaim.input.portal_keymap import Keymap
-from trueaim.input.wayland_codes import BUTTONS, NAMED, WHEEL, WHITESPACE
-from trueaim.input.wayland_text import PLUG_IN_SECS, by_composer, by_keys
+from trueaim.input.wayland import PLUG_IN_SECS, WaylandInput
+from trueaim.input.wayland_codes import NAMED, WHITESPACE
+from trueaim.input.wayland_text import by_composer, by_keys
 
 _MUTTER = "org.gnome.Mutter.RemoteDesktop"
 _MUTTER_SESSIONS = "/org/gnome/Mutter/RemoteDesktop/Session"
 _SHORTCUT_MODIFIERS = {"ctrl", "alt", "meta"}
+_LANDING_SECS = 0.012
 
 
-class PortalInput(Input):
+class _Stroke(NamedTuple):
+    how: str
+    number: int
+    shifted: bool = False
+    """Whether the compositor holds Shift or AltGr for as long as this key is down."""
+
+
+class PortalInput(WaylandInput):
     def __init__(self, portal: Portal, link: Link, layout: Layout) -> None:
-        self._portal, self._layout, self._keymap = portal, layout, Keymap(link)
+        super().__init__()
+        self._portal, self._link, self._layout, self._keymap = portal, link, layout, Keymap(link)
         (self._mutter,) = portal.bus.call(message_bus, "NameHasOwner", "s", _MUTTER)
         self._at: tuple[float, float] | None = None
-        self._buttons: set[Button] = set()
-        self._down: dict[str, tuple[str, int]] = {}
+        self._down: dict[str, _Stroke] = {}
         self._has_keyboard = False
 
-    def move(self, to: Point) -> None:
+    def _place(self, to: Point) -> None:
         panel = self._layout.panel_at(to)
         x, y = panel.offset(to)
         origin, node = self._at, int(panel.name)
@@ -58,58 +68,77 @@ class PortalInput(Input):
         if origin is None:
             time.sleep(PLUG_IN_SECS)
 
-    def position(self) -> None:
-        return None
+    def _click(self, code: int, down: bool) -> None:
+        self._portal.notify("PointerButton", "iu", code, down)
 
-    def button(self, button: Button, down: bool, nth: int = 1) -> None:
-        self._portal.notify("PointerButton", "iu", BUTTONS[button], down)
-        (self._buttons.add if down else self._buttons.discard)(button)
-
-    def scroll(self, direction: Direction) -> None:
-        self._portal.notify("PointerAxisDiscrete", "ui", *WHEEL[direction])
+    def _turn(self, axis: int, way: int) -> None:
+        self._portal.notify("PointerAxisDiscrete", "ui", axis, way)
 
     def key(self, key: str, down: bool) -> None:
         if down:
             self._ready_keyboard()
             self._down[key] = self._find(key)
-        if stroke := self._down.get(key) if down else self._down.pop(key, None):
-            self._portal.notify(stroke[0], "iu", stroke[1], down)
+            self._send(self._down[key], True)
+        elif stroke := self._down.pop(key, None):
+            if stroke.shifted or key in MODIFIERS:
+                self._let_keys_land()
+            self._send(stroke, False)
 
     def type(self, text: str) -> Generator[int, None, None]:
         self._ready_keyboard()
         keyless = set(text) - self._keymap.characters.keys() - WHITESPACE.keys()
-        with closing(IBusComposer()) as composer, self._without_caps_lock():
-            if keyless or composer.converts_keys:
+        with closing(IBusComposer()) as composer:
+            # In a field, keys would pass through the user's input method, which may convert them.
+            if keyless or composer.in_field():
                 yield from by_composer(text, composer, self._tap, keyless)
             else:
                 yield from by_keys(text, self._tap)
 
-    def _find(self, key: str) -> tuple[str, int]:
+    def _find(self, key: str) -> _Stroke:
         """By keysym where that is sure to work, since the user may have rearranged the keys."""
         keymap = self._keymap
         if (sym := keymap.characters.get(key, keysym(key))) in keymap.keysyms:
-            return "KeyboardKeysym", sym
+            return _Stroke("KeyboardKeysym", sym, keymap.keysyms[sym] > 0)
         if key in NAMED:
-            return "KeyboardKeycode", NAMED[key]
+            return _Stroke("KeyboardKeycode", NAMED[key])
         # Applications match a shortcut against every layout, so ctrl+c works under a Russian one.
         if key in keymap.places and self._down.keys() & _SHORTCUT_MODIFIERS:
-            return "KeyboardKeycode", keymap.places[key]
+            return _Stroke("KeyboardKeycode", keymap.places[key])
         raise Refused(
             "untypable", "A keyboard layout here lacks that key. To enter text, use type."
         )
 
     def _tap(self, burst: str) -> None:
-        for character in burst:
-            self._press(*self._find(WHITESPACE.get(character, character)))
+        strokes = [self._find(WHITESPACE.get(character, character)) for character in burst]
+        with self._without_caps_lock():
+            for stroke in strokes:
+                if stroke.shifted:
+                    self._let_keys_land()
+                self._press(stroke)
 
-    def _press(self, how: str, number: int) -> None:
-        self._portal.notify(how, "iu", number, True)
-        self._portal.notify(how, "iu", number, False)
+    def _press(self, stroke: _Stroke) -> None:
+        self._send(stroke, True)
+        if stroke.shifted:
+            self._let_keys_land()
+        self._send(stroke, False)
+
+    def _send(self, stroke: _Stroke, down: bool) -> None:
+        self._portal.notify(stroke.how, "iu", stroke.number, down)
+
+    def _let_keys_land(self) -> None:
+        """Call before the modifiers change.
+
+        GNOME sends keys round its input method but modifiers straight on, so a modifier can
+        overtake a key. The round trips make this wait longer when the compositor is busy.
+        """
+        for _ in range(3):
+            time.sleep(_LANDING_SECS)
+            self._link.sync()
 
     def _ready_keyboard(self) -> None:
         if not self._has_keyboard:
             # Our keyboard comes into being at its first key, and that key is lost.
-            self._press("KeyboardKeycode", NAMED["shift"])
+            self._press(_Stroke("KeyboardKeycode", NAMED["shift"]))
             self._has_keyboard = True
             time.sleep(PLUG_IN_SECS)
         self._keymap.refresh()
@@ -117,12 +146,13 @@ class PortalInput(Input):
     @contextmanager
     def _without_caps_lock(self) -> Iterator[None]:
         if locked := self._caps_lock():
-            self._press(*self._find("capslock"))
+            self._press(self._find("capslock"))
         try:
             yield
         finally:
             if locked:
-                self._press(*self._find("capslock"))
+                self._let_keys_land()
+                self._press(self._find("capslock"))
 
     def _caps_lock(self) -> bool:
         """The portal does not say. Mutter's side of our session does, and so do keyboard lights."""

@@ -3,14 +3,14 @@
 import os
 import subprocess
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
+from types import SimpleNamespace
 from typing import Any
 
 from jeepney import (
     DBusAddress,
     HeaderFields,
     MatchRule,
-    new_method_call,
     new_method_return,
     new_signal,
 )
@@ -24,46 +24,48 @@ _IBUS = DBusAddress("/org/freedesktop/IBus", "org.freedesktop.IBus", "org.freede
 _ENGINE = DBusAddress("/org/freedesktop/IBus/Engine/1", interface="org.freedesktop.IBus.Engine")
 _PLAIN_ENGINE = "xkb:us::eng"
 """What GNOME selects for every ordinary layout."""
-_NO_FIELD = "fake"
-"""The client that IBus gives the focus to while no text field has it."""
+_NO_FIELD = "/org/freedesktop/IBus/InputContext_1"
+"""IBus's own context, made at its start, which has the focus while no text field does."""
 
 
 class IBusComposer:
-    remedy = (
-        "Click a field, or paste the text. This needs IBus 1.5.27 or later to be running "
-        "(on Debian: apt-get install ibus)."
-    )
+    remedy = "Click a field first. IBus must be running (on Debian: apt-get install ibus)."
 
     def __init__(self) -> None:
         self._name = f"trueaim-{os.getpid()}"
         self._bus = _connect()
         self._usual = self._engine()
-        self._registered = self._in_field = False
+        self._registered = self._enabled = False
         self._heard = self._awaited = 0
 
-    @property
-    def converts_keys(self) -> bool:
-        """Whether the user's own input method would make something else of plain letters."""
-        return not self._usual.startswith("xkb:")
+    def in_field(self) -> bool:
+        with suppress(Declined):  # Nothing has ever had the focus.
+            if self._bus:
+                return bool(self._bus.read(_IBUS, "CurrentInputContext") != _NO_FIELD)
+        return False
 
     def await_field(self) -> bool:
         if not self._bus:
             return False
         if not self._registered:
-            self._calls = self._bus.connection.filter(MatchRule(type="method_call"), bufsize=None)
+            # Answered as they come, even amid a call of ours: IBus blocks on some of its own.
+            answering = SimpleNamespace(append=self._on_call)
+            self._bus.connection.filter(MatchRule(type="method_call"), queue=answering)
             self._bus.call(_IBUS, "RegisterComponent", "v", _component(self._name))
             self._registered = True
         deadline = time.monotonic() + FIELD_SECS
         while True:
             # GNOME puts its own engine back when the focus enters or leaves a password field.
             if self._engine() != self._name:
-                self._select(self._name)
+                self._enabled = False
+                with suppress(Declined):  # GNOME got in between.
+                    self._bus.call(_IBUS, "SetGlobalEngine", "s", self._name)
             before = self._heard
             self._serve(QUIET_SECS)
-            settled = self._in_field and self._awaited < before == self._heard
-            if settled or time.monotonic() > deadline:
+            ready = self._enabled and self.in_field()
+            if (ready and self._awaited < before == self._heard) or time.monotonic() > deadline:
                 self._awaited = self._heard
-                return self._in_field
+                return ready
 
     def commit(self, text: str) -> None:
         attributes: Any = ("(sa{sv}av)", ("IBusAttrList", {}, []))
@@ -72,10 +74,11 @@ class IBusComposer:
 
     def close(self) -> None:
         if self._bus:
-            with suppress(Unavailable):
-                if self._registered:
-                    self._bus.call(_IBUS, "SetGlobalEngine", "s", self._usual)
             self._bus.close()
+        # IBus drops whichever engine is selected when ours leaves, so this has to come after.
+        if self._registered and (bus := _connect()):
+            with closing(bus), suppress(Unavailable):
+                bus.call(_IBUS, "SetGlobalEngine", "s", self._usual)
 
     def _engine(self) -> str:
         with suppress(Declined):  # None has been selected yet.
@@ -83,34 +86,28 @@ class IBusComposer:
                 return str(self._bus.read(_IBUS, "GlobalEngine")[1][2])
         return _PLAIN_ENGINE
 
-    def _select(self, name: str) -> None:
-        """IBus answers only after we have answered its own calls, so this cannot wait."""
-        self._in_field = False
-        self._send(new_method_call(_IBUS, "SetGlobalEngine", "s", (name,)))
-
     def _serve(self, seconds: float) -> None:
         assert self._bus
         deadline = time.monotonic() + seconds
         with suppress(OSError):
             while (left := deadline - time.monotonic()) > 0:
-                call = self._bus.connection.recv_until_filtered(self._calls.queue, timeout=left)
-                reply = self._answer(call.header.fields[HeaderFields.member], call.body)
-                self._send(new_method_return(call, *reply))
+                self._bus.connection.recv_messages(timeout=left)
 
-    def _answer(self, method: str, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+    def _on_call(self, call: Any) -> None:
+        self._send(new_method_return(call, *self._answer(call.header.fields[HeaderFields.member])))
+
+    def _answer(self, method: str) -> tuple[Any, ...]:
         match method:
             case "CreateEngine":
                 return "o", (_ENGINE.object_path,)
             case "GetAll":
                 return "a{sv}", ({},)
             case "Get":
-                return "v", (("b", arguments[1] == "FocusId"),)
+                return "v", (("b", False),)
             case "ProcessKeyEvent":
                 return "b", (False,)
-            case "FocusInId":
-                self._in_field = arguments[1] != _NO_FIELD
-            case "FocusOut" | "FocusOutId" | "Disable":
-                self._in_field = False
+            case "Enable" | "Disable":
+                self._enabled = method == "Enable"
         self._heard += 1
         return ()
 

@@ -19,7 +19,8 @@ class Keymap:
 
     def __init__(self, link: Link) -> None:
         self._link = link
-        self.keysyms: set[int] = set()
+        self.keysyms: dict[int, int] = {}
+        """The highest level that each keysym has in any layout."""
         self.characters: dict[str, int] = {}
         """The keysym of each character, which for many is not its Unicode one."""
         self.places: dict[str, int] = {}
@@ -42,13 +43,15 @@ class Keymap:
             self.keysyms, self.characters, self.places = read_keymap(text[:])
 
 
-def read_keymap(text: bytes) -> tuple[set[int], dict[str, int], dict[str, int]]:
+def read_keymap(text: bytes) -> tuple[dict[int, int], dict[str, int], dict[str, int]]:
     layouts = _layouts(text)
     reachable = (
         {sym for sym, (_, level) in layout.items() if level < _REACHABLE_LEVELS}
         for layout in layouts
     )
-    keysyms = set.intersection(*reachable)
+    keysyms = {
+        sym: max(layout[sym][1] for layout in layouts) for sym in set.intersection(*reachable)
+    }
     # Downwards, so that a character's lowest keysym wins over its twin on the number pad.
     characters = {_character(sym): sym for sym in sorted(keysyms, reverse=True)}
     places = {

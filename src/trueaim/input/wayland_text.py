@@ -7,13 +7,11 @@ from typing import Protocol
 
 from trueaim.errors import Refused
 
-PLUG_IN_SECS = 0.25
-"""Applications miss events from a seat's first pointer or keyboard until they have noticed it."""
 CHARACTER_SECS = 0.002
 """A compositor disconnects an application that falls too far behind with its events."""
 FIELD_SECS = 1.0
 """How long an application may take to tell the input method about its text field."""
-QUIET_SECS = 0.05
+QUIET_SECS = 0.025
 
 _BURST = re.compile(r"[^\n]{0,31}\n|[^\n]{1,32}")
 """Fewer characters than a keyboard has keys. Enter ends one, as it may bring up another window."""

@@ -8,9 +8,9 @@ from contextlib import closing, contextmanager
 from trueaim.aim.geometry import Point, Rect
 from trueaim.display.wayland import Link
 from trueaim.display.wlroots import Outputs
-from trueaim.input import Button, Direction, Input
-from trueaim.input.wayland_codes import BUTTONS, NAMED, WHEEL
-from trueaim.input.wayland_text import PLUG_IN_SECS, by_composer, by_keys
+from trueaim.input.wayland import PLUG_IN_SECS, WaylandInput
+from trueaim.input.wayland_codes import NAMED
+from trueaim.input.wayland_text import by_composer, by_keys
 from trueaim.input.wlroots_composer import WlrootsComposer
 from trueaim.input.wlroots_keymap import MASKS, Stroke, borrowed, keymap, strokes_for
 
@@ -19,8 +19,9 @@ _NOTCH_DEGREES, _FROM_WHEEL, _XKB_V1 = 15, 0, 1
 _LOCKS = ("capslock", "numlock")
 
 
-class WlrootsInput(Input):
+class WlrootsInput(WaylandInput):
     def __init__(self, link: Link, outputs: Outputs) -> None:
+        super().__init__()
         self._link, self._outputs = link, outputs
         self._seat = seat = link.bind("wl_seat")
         pointers = link.bind("zwlr_virtual_pointer_manager_v1")
@@ -36,7 +37,7 @@ class WlrootsInput(Input):
         link.sync()
         self._ready_at = time.monotonic() + PLUG_IN_SECS
 
-    def move(self, to: Point) -> None:
+    def _place(self, to: Point) -> None:
         layout = self._outputs.layout
         panel, whole = layout.panel_at(to), Rect.hull(p.logical for p in layout.panels)
         x, y = panel.offset(to)
@@ -47,16 +48,12 @@ class WlrootsInput(Input):
             )
             self._pointer.send("frame")
 
-    def position(self) -> None:
-        return None
-
-    def button(self, button: Button, down: bool, nth: int = 1) -> None:
+    def _click(self, code: int, down: bool) -> None:
         with self._sending():
-            self._pointer.send("button", _now(), BUTTONS[button], down)
+            self._pointer.send("button", _now(), code, down)
             self._pointer.send("frame")
 
-    def scroll(self, direction: Direction) -> None:
-        axis, way = WHEEL[direction]
+    def _turn(self, axis: int, way: int) -> None:
         with self._sending():
             self._pointer.send("axis_discrete", _now(), axis, way * _NOTCH_DEGREES, way)
             self._pointer.send("axis_source", _FROM_WHEEL)

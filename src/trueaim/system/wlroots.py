@@ -6,6 +6,7 @@ import socket
 import struct
 import subprocess
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from trueaim.display.wlroots import Outputs
 from trueaim.errors import Refused, Unavailable, Unsupported
 from trueaim.system import System, Window
 
-_LOCKERS = {"swaylock", "hyprlock", "waylock", "gtklock"}
+_LOCKERS = {b"swaylock", b"hyprlock", b"waylock", b"gtklock"}
 _HEADER = struct.Struct("=6sII")
 _RUN_COMMAND, _GET_TREE = 0, 4
 
@@ -34,7 +35,8 @@ class WlrootsSystem(System):
         self._env = os.environ | {"WAYLAND_DISPLAY": str(runtime_folder() / link.name)}
 
     def clipboard(self) -> str:
-        pasted = self._run("wl-paste", "--no-newline", "--type", "text", stdout=subprocess.PIPE)
+        options = {"input": b"", "stdout": subprocess.PIPE}
+        pasted = self._run("wl-paste", "--no-newline", "--type", "text", **options)
         return pasted.stdout.decode(errors="replace")
 
     def set_clipboard(self, text: str) -> None:
@@ -45,11 +47,16 @@ class WlrootsSystem(System):
 
     def locked(self) -> bool:
         """No protocol tells, so this looks for a locker among the user's processes."""
-        for process in psutil.process_iter(["name"]):
-            if process.info["name"] in _LOCKERS:
-                found = process.as_dict(["uids", "status"])
-                if found["uids"].real == os.getuid() and found["status"] != psutil.STATUS_ZOMBIE:
-                    return True
+        for pid in psutil.pids():
+            # Every screenshot asks, and psutil takes several times as long to give each name.
+            with suppress(OSError, psutil.Error):
+                if Path(f"/proc/{pid}/comm").read_bytes().strip() in _LOCKERS:
+                    locker = psutil.Process(pid)
+                    if (
+                        locker.uids().real == os.getuid()
+                        and locker.status() != psutil.STATUS_ZOMBIE
+                    ):
+                        return True
         return False
 
     def _run(self, *command: str, **options: Any) -> subprocess.CompletedProcess[bytes]:

@@ -1,0 +1,93 @@
+"""A private GNOME Shell with no screen, its portals, and a stand-in for the user who consents."""
+
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+from jeepney import DBusAddress
+
+from tests.rig.desk import eventually
+from tests.rig.wayland import WaylandDesk
+from trueaim.display.portal_bus import Bus
+
+SETTINGS = """
+[org/gnome/desktop/interface]
+enable-animations=false
+enable-hot-corners=false
+[org/gnome/shell]
+welcome-dialog-last-shown-version='999'
+[org/gnome/desktop/session]
+idle-delay=uint32 0
+[org/gnome/desktop/notifications]
+show-banners=false
+[org/gnome/mutter]
+experimental-features=['scale-monitor-framebuffer']
+"""
+DISPLAYS = DBusAddress("/org/gnome/Mutter/DisplayConfig", *["org.gnome.Mutter.DisplayConfig"] * 2)
+SHELL = DBusAddress("/org/gnome/Shell", "org.gnome.Shell", "org.gnome.Shell")
+
+
+class Gnome(WaylandDesk):
+    def __init__(self, width=1920, height=1080, scale=1):
+        super().__init__(
+            "wayland-0",
+            XDG_CURRENT_DESKTOP="GNOME",
+            LIBGL_ALWAYS_SOFTWARE="1",
+            GSK_RENDERER="cairo",
+            GSETTINGS_BACKEND="keyfile",
+        )
+        self.scale, self.logical = scale, [round(width / scale), round(height / scale)]
+        settings = self.folder / ".config/glib-2.0/settings/keyfile"
+        settings.parent.mkdir(parents=True)
+        settings.write_text(SETTINGS)
+        # An empty bus stands in for the system's, so that nothing reaches the real one.
+        self.env["DBUS_SYSTEM_BUS_ADDRESS"] = f"unix:path={self.folder}/system"
+        for name in ("system", "bus"):
+            address = f"--address=unix:path={self.folder / name}"
+            self.spawn("dbus-daemon", "--session", "--nofork", address)
+            eventually((self.folder / name).exists)
+        self.spawn("pipewire")
+        eventually((self.folder / "pipewire-0").exists)
+        self.spawn("wireplumber")
+        log = self.folder / "shell.log"
+        with log.open("w") as output:
+            shell = f"gnome-shell --headless --wayland --no-x11 --virtual-monitor {width}x{height}"
+            self.process = self.spawn(*shell.split(), stdout=output, stderr=output)
+        eventually(lambda: "GNOME Shell started" in log.read_text(), 90)
+        self.bus = Bus(self.env["DBUS_SESSION_BUS_ADDRESS"])
+        serial, ((spec, modes, _),), *_ = self.bus.call(DISPLAYS, "GetCurrentState")
+        monitor = (0, 0, float(scale), 0, True, [(spec[0], modes[0][0], {})])
+        signature = "uua(iiduba(ssa{sv}))a{sv}"
+        self.bus.call(DISPLAYS, "ApplyMonitorsConfig", signature, serial, 1, [monitor], {})
+        properties = SHELL.with_interface("org.freedesktop.DBus.Properties")
+        self.bus.call(properties, "Set", "ssv", SHELL.interface, "OverviewActive", ("b", False))
+
+    def answer(self, how):
+        """The user waits for the next consent dialog, and answers only that one."""
+        return self.spawn("/usr/bin/python3", Path(__file__).with_name("gnome_user.py"), how)
+
+    @contextmanager
+    def connect(self, answer="allow", **options):
+        with super().connect(**options) as desktop:
+            if answer:
+                self.answer(answer)
+                desktop.wait(until="still")
+            yield desktop
+
+    def browser(self, *flags):
+        browser = super().browser(*flags)
+        eventually(lambda: browser.js("[innerWidth, innerHeight]") == self.logical)
+        return browser
+
+    def kill_shell(self):
+        # The shell starts IBus in a process group of its own.
+        for helper in psutil.Process(self.process.pid).children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                helper.kill()
+        self.stop(self.process)
+
+    def close(self):
+        if self.process in self._children:
+            self.kill_shell()
+        self.bus.close()
+        super().close()
