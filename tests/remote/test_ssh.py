@@ -4,6 +4,7 @@ import getpass
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import psutil
 import pytest
@@ -12,7 +13,9 @@ import trueaim
 from tests.rig.desk import eventually
 from tests.rig.sight import find
 from tests.rig.ssh import script
+from tests.rig.sway import Sway
 from tests.suite.page import PageStage
+from trueaim import cli
 from trueaim.remote.ssh import examine, open_remote
 
 
@@ -176,3 +179,33 @@ def test_the_windows_route_runs_an_exe_over_the_same_pipe(sshd, desk, browser, m
     with trueaim.Desktop(open_remote({"target": "windows"})) as desktop:
         hit_the_dot(desktop, browser)
     assert "Accepted" not in sshd.log
+
+
+def test_input_needs_permission_and_the_question_is_asked_on_this_side(sshd, target, browser):
+    browser.show("")
+    with trueaim.connect(target) as desktop:
+        assert desktop.perform("type", {"text": "a"}).refusal == "read_only"
+    answers = iter([False, True])
+    with trueaim.connect(target, confirm="input", ask=lambda _: next(answers)) as desktop:
+        assert desktop.perform("type", {"text": "b"}).refusal == "unapproved"
+        desktop.type("c")
+    assert [event["key"] for event in browser.events("keydown")] == ["c"]
+
+
+def test_a_trace_is_written_on_this_side_only(sshd, target, browser, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with trueaim.connect(target, allow_input=True, trace="steps") as desktop:
+        hit_the_dot(desktop, browser)
+        [loop] = [p for p in sshd.sessions() if p.cmdline()[-1:] == ["pipe"]]
+        assert not Path(loop.cwd(), "steps").exists()
+    assert cli.main(["report", "steps", "--output", "report.html"]) == 0
+    assert '"changed"' in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_wayland_desktop_is_reached_by_its_socket(sshd):
+    with Sway((1280, 720, 1)) as sway, sway.browser() as browser:
+        stage = PageStage(None, browser)
+        with trueaim.connect(f"ssh://far?display={sway.socket}", allow_input=True) as desktop:
+            desktop.screenshot()
+            desktop.click(*find(desktop.zoom(100, 50, 100, 100).frame.png))
+        assert stage.state()["hits"] == 1

@@ -1,5 +1,6 @@
 """The installed command against a real desktop. Every call is a process of its own."""
 
+import os
 import signal
 import sys
 from pathlib import Path
@@ -173,3 +174,18 @@ def test_every_action_is_a_verb_with_every_argument(name, capsys):
         cli.main([name, "--help"])
     usage = capsys.readouterr().out
     assert all(f"-{field.replace('_', '-')}" in usage for field in ACTIONS[name].model_fields)
+
+
+def test_rules_hold_although_a_free_loop_is_running(shell, browser):
+    browser.show("")
+    shell.json("screenshot")
+    assert shell.json("type", "a", "--read-only")["refusal"] == "read_only"
+    assert shell.json("type", "b", "--confirm", "input")["refusal"] == "unapproved"
+    for text, answer, status in (("c", b"n\n", 1), ("d", b"y\n", 0)):
+        keyboard, terminal = os.openpty()
+        os.write(keyboard, answer)
+        done = shell.run("trueaim", "type", text, "--confirm", "input", stdin=terminal)
+        os.close(keyboard), os.close(terminal)
+        assert (done.returncode, "[y/N]" in done.stderr) == (status, True)
+    shell.json("type", "e")
+    assert [event["key"] for event in browser.events("keydown")] == ["d", "e"]

@@ -44,6 +44,15 @@ class Shell:
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
+    def follow(self, page):
+        """Runs a page's shell examples, with the ids that a reader would have copied."""
+        ids, printed = {}, []
+        for line in "".join(examples(page, "sh")).splitlines():
+            printed.append(self.script(re.sub(r"\b[A-Z]+_ID\b", lambda m: ids[m[0]], line)))
+            if re.match(r"trueaim (screenshot$|zoom)", line):
+                ids[f"{line.split()[1].upper()}_ID"] = Path(printed[-1].splitlines()[-1]).stem
+        return printed
+
     def json(self, *words):
         done = self.run("trueaim", *words, "--json")
         assert done.stdout, done.stderr

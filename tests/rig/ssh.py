@@ -66,7 +66,7 @@ class Sshd:
     def configure(self, *lines):
         """Writes the near side's ssh configuration."""
         settings = (
-            *("Host far", *lines, "HostName 127.0.0.1", f"Port {self.port}"),
+            *("Host far lab", *lines, "HostName 127.0.0.1", f"Port {self.port}"),
             *(f"User {getpass.getuser()}", "Host *", f"IdentityFile {self.root}/user"),
             *("IdentitiesOnly yes", f"UserKnownHostsFile {self.known_hosts}"),
         )

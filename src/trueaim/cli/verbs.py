@@ -80,16 +80,20 @@ def _read_arguments(action: type[Action], parsed: argparse.Namespace) -> dict[st
 
 
 def _run(action: type[Action], parsed: argparse.Namespace) -> int:
+    from trueaim.plugin.safety import terminal
     from trueaim.remote.background import open_background
 
     try:
         options, arguments = read_options(parsed), _read_arguments(action, parsed)
-        with Desktop(open_background(_of_the_loop(options)), options.view) as desktop:
+        loop = open_background(_of_the_loop(options))
+        with Desktop(loop, options.view, terminal()) as desktop:
             result = desktop.perform(action.name, arguments)
     except Refused as refusal:
         result = Result(action=action.name, refusal=refusal.reason, text=refusal.message)
     if result.refusal in ("no_frame", "bad_frame"):
         result.text += " Only calls with the same target and options share frames."
+    if result.refusal == "read_only" and not options.read_only:
+        result.text += " Over ssh, only the user may add --confirm input or --allow-input."
     _print(result, parsed.json)
     return {None: 0, "bad_input": 2}.get(result.refusal, 1)
 

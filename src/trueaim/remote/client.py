@@ -71,7 +71,7 @@ class Client:
         # A loop never speaks unasked, so anything to read now is the end of the link.
         if self._channel and self._channel.poll(0):
             self._hang_up()
-            if action.writes != "nothing":
+            if action.effect != "nothing":
                 raise Unavailable(f"The link had dropped, so nothing was sent. {LOOK_AGAIN}")
         if not stopped():
             self._channel = self._channel or self._dial(stopped)

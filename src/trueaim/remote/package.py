@@ -42,13 +42,11 @@ def archive() -> bytes:
     return b64encode(packed.getvalue())
 
 
-def requirements(extra: str | None = None) -> list[str]:
+def requirements() -> list[str]:
     """Our dependencies, with their platform markers left for the far side to judge."""
     from importlib.metadata import requires
 
-    lines = requires("trueaim") or []
-    wanted = (line.replace(f"extra == '{extra}'", "python_version >= '3'") for line in lines)
-    return [line for line in wanted if "extra ==" not in line]
+    return [line for line in requires("trueaim") or [] if "extra ==" not in line]
 
 
 def _files() -> Iterator[tuple[str, Path]]:

@@ -52,11 +52,9 @@ def _dial(route: Route, opening: Opening, stopped: Stopped) -> Child:
     try:
         return _start(route, ["trueaim", "pipe"], None, opening, stopped)
     except _DidNotStart:
-        wayland = route.environment.get("WAYLAND_DISPLAY")
-        needs = package.requirements("wayland" if wayland else None)
         uv = [
             *("uv", "run", "--quiet", "--no-project", "--isolated", "--python", ">=3.11"),
-            *(f"--with={requirement}" for requirement in needs),
+            *(f"--with={requirement}" for requirement in package.requirements()),
             *("python", "-P", "-c", package.UNPACK, "pipe"),
         ]
         return _start(route, uv, package.archive(), opening, stopped)

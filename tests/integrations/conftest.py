@@ -1,0 +1,43 @@
+import asyncio
+import shutil
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+from tests.rig.mcp import last_image
+from tests.rig.shell import PROJECT
+from tests.rig.sight import find
+from tests.suite.page import PageStage
+
+SHIPPED = (".claude-plugin", ".codex-plugin", "integrations", "src")
+SHIPPED_FILES = ("gemini-extension.json", "pyproject.toml", "README.md", "LICENSE")
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    """A copy somewhere else, as a host's cache would be."""
+    root = tmp_path / "a checkout"
+    for folder in SHIPPED:
+        shutil.copytree(PROJECT / folder, root / folder)
+    for file in SHIPPED_FILES:
+        shutil.copy(PROJECT / file, root)
+    return root
+
+
+@pytest.fixture
+def hits(browser):
+    """Starts an MCP server, aims at the dot through it, and gives the page's count of hits."""
+
+    async def aim(server):
+        async with Client(StdioServerParameters(**server)) as client:
+            await client.call_tool("computer_screenshot", {})
+            region = {"x": 60, "y": 30, "width": 120, "height": 120}
+            x, y = find(last_image(await client.call_tool("computer_zoom", region)))
+            await client.call_tool("computer_mouse_click", {"x": x, "y": y})
+
+    def count(**server):
+        stage = PageStage(None, browser)
+        asyncio.run(aim(server))
+        return stage.state()["hits"]
+
+    return count

@@ -1,0 +1,39 @@
+"""The examples in the manual and the skill, run as they are written."""
+
+import getpass
+import sys
+
+import pytest
+
+from tests.rig.shell import examples
+from tests.suite.page import PageStage
+
+
+@pytest.mark.parametrize(
+    ("page", "typed"),
+    [
+        ("docs/command-line.md", "Hello, world-20"),
+        ("integrations/skills/trueaim/SKILL.md", "Hello, world"),
+    ],
+)
+def test_the_shell_examples_do_what_they_say(shell, browser, page, typed):
+    stage = PageStage(None, browser)
+    printed = shell.follow(page)
+    assert printed[2].startswith("changed")
+    state = stage.state()
+    assert (state["hits"], state["text"], state["dragged"]) == (1, typed, [105, 30])
+    assert state["scrolled"] > 0
+
+
+def test_the_remote_examples(sshd, shell, desk, browser):
+    def ours(text):
+        return text.replace("ann@", f"{getpass.getuser()}@").replace("=:0", f"={desk.name}")
+
+    stage = PageStage(None, browser)
+    shell.env["PATH"] = f"{sshd.root}/near:{shell.env['PATH']}"
+    [commands], [program] = (examples("docs/remote.md", kind) for kind in ("sh", "python"))
+    printed = shell.script(ours(commands))
+    assert printed.startswith("ok    desktop")
+    assert printed.endswith(".png\n")
+    assert shell.run(sys.executable, "-c", ours(program)).stdout == "changed\n"
+    assert stage.state()["hits"] == 1
