@@ -99,7 +99,8 @@ values = st.recursive(scalars, lambda v: st.lists(v) | st.dictionaries(st.text()
 @pytest.mark.parametrize("name", ACTIONS)
 @given(data=st.data())
 def test_any_arguments_are_refused_or_parsed(name, data):
-    arguments = data.draw(st.dictionaries(st.sampled_from([*ACTIONS[name].model_fields]), values))
+    names = st.sampled_from([*ACTIONS[name].model_fields, "other"])
+    arguments = data.draw(st.dictionaries(names, values))
     try:
         outcome = parse(name, arguments).name
     except Refused as refusal:

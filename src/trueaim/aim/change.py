@@ -52,18 +52,18 @@ def changed_boxes(old: Sample, new: Sample) -> list[Rect]:
     return boxes
 
 
-def changed_pixels(before: Screen, after: Screen, box: Rect) -> int:
+def changed_pixels(before: Screen, after: Screen, box: Rect, noise: int = NOISE) -> int:
     """How many pixels in `box` differ by more than repainting explains."""
     if not box.area:
         return 0
     old, new = before.crop(box).pixels, after.crop(box).pixels
     # A large change is estimated from some of its rows; "none" is always exact.
     step = 1 + box.area // 500_000
-    return (step > 1 and step * _count(old[::step], new[::step])) or _count(old, new)
+    return (step > 1 and step * _count(old[::step], new[::step], noise)) or _count(old, new, noise)
 
 
-def _count(old: Pixels, new: Pixels) -> int:
-    same = cv2.inRange(cv2.absdiff(old, new), np.zeros(4), np.array([NOISE, NOISE, NOISE, 255.0]))
+def _count(old: Pixels, new: Pixels, noise: int) -> int:
+    same = cv2.inRange(cv2.absdiff(old, new), np.zeros(4), np.array([noise, noise, noise, 255.0]))
     return same.size - cv2.countNonZero(same)
 
 

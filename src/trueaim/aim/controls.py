@@ -11,30 +11,29 @@ from trueaim.aim.pixels import Pixels, Sample
 EDGE_CONTRAST = 9
 LARGEST = (520, 130)
 SEARCH = (2 * LARGEST[0], 2 * LARGEST[1] + 100)
-TEXT_HANDICAP = 14
-"""Plain words are seldom what was meant, so they rank as if this many pixels further off."""
 
 
 @dataclass(frozen=True)
 class Control:
     box: Rect
     label: str
-    """`control` for a box or an icon, `text` for words, or an application's own description."""
+    """`control` for a box or an icon, `link` or `text` for words, or an application's own description."""
 
 
-def find(sample: Sample) -> list[Control]:
-    """Boxes, icons and runs of words in a grey sample. Labels inside a box are included."""
+def find(sample: Sample, band: Rect) -> list[Control]:
+    """Boxes, icons and runs of words that reach into `band`, labels inside boxes included."""
     edges = _edges(sample.pixels)
     outlines, nesting = cv2.findContours(edges, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     shapes: list[Rect] = []
     scraps: list[Rect] = []
     for outline, links in zip(outlines, nesting[0] if outlines else (), strict=True):
-        box = Rect(*cv2.boundingRect(outline))
-        if links[3] >= 0 or box.width > LARGEST[0] or box.height > LARGEST[1]:
+        _, y, width, height = bounds = cv2.boundingRect(outline)
+        level = band.y - height < y + sample.area.y < band.bottom
+        if not level or links[3] >= 0 or width > LARGEST[0] or height > LARGEST[1]:
             continue
         solid = cv2.contourArea(outline) >= 0.93 * cv2.contourArea(cv2.convexHull(outline))
         # An edge is one pixel wider than its shape on every side.
-        box = box.grow(-1).shift(sample.area.x, sample.area.y)
+        box = Rect(*bounds).grow(-1).shift(sample.area.x, sample.area.y)
         if box.area:
             slim = min(box.size) < 8 and max(box.size) > 2 * min(box.size)
             (shapes if solid and not slim else scraps).append(box)
@@ -43,7 +42,9 @@ def find(sample: Sample) -> list[Control]:
 
 def nearest(sample: Sample, point: Point, within: Rect) -> list[Control]:
     """The controls that reach into `within`, the likeliest to have been meant first."""
-    found = [control for control in find(sample) if control.box.overlaps(within)]
+    found = [c for c in find(sample.grey(), within) if c.box.overlaps(within)]
+    found = [part for control in found for part in _with_links(sample, control)]
+    found = [control for control in found if control.box.overlaps(within)]
     boxes = [control.box for control in found if not control.box.holds(point)]
     outer = [c for c in found if not any(box != c.box and box.covers(c.box) for box in boxes)]
     # A card round the point is scenery when there are controls on it.
@@ -52,17 +53,54 @@ def nearest(sample: Sample, point: Point, within: Rect) -> list[Control]:
         for c in outer
         if not any(o is not c and o.label == "control" and c.box.covers(o.box) for o in outer)
     ]
-    return sorted(inner, key=lambda c: c.box.distance(point) + TEXT_HANDICAP * (c.label == "text"))
+    return sorted(inner, key=lambda control: control.box.distance(point) + _handicap(control))
+
+
+def _handicap(control: Control) -> int:
+    """Plain words are seldom what was meant, and sentences less, so they rank as further off."""
+    if control.label != "text":
+        return 0
+    return 36 if control.box.width > 8 * control.box.height else 14
+
+
+def _with_links(sample: Sample, control: Control) -> list[Control]:
+    """Coloured words among plain ones are links."""
+    if control.label != "text":
+        return [control]
+    box = control.box
+    pixels = sample.crop(box.grow(0, 2)).pixels[..., :3].astype(np.float32)
+    paper = np.median(pixels.reshape(-1, 3), axis=0)
+    # Averaged over a letter or two, the fringes of subpixel text cancel out.
+    ink = cv2.blur((pixels - paper).mean(axis=0), (1, box.height))
+    strength = np.linalg.norm(ink, axis=1) + 1e-6
+    plain = np.array([np.ones(3), 255.5 - paper, 0.5 + paper])
+    likeness = abs(ink @ (plain.T / np.linalg.norm(plain, axis=1))).max(axis=1) / strength
+    columns = np.flatnonzero((likeness < 0.96) & (strength > 4))
+    runs = np.split(columns, np.flatnonzero(np.diff(columns) > box.height) + 1)
+    links = [
+        Control(Rect(box.x + int(run[0]), box.y, int(run[-1] - run[0]) + 1, box.height), "link")
+        for run in runs
+        if len(run) > box.height
+    ]
+    return links or [control]
 
 
 def _edges(grey: Pixels) -> Pixels:
     gradient = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     edges = (gradient >= EDGE_CONTRAST).view(np.uint8)
     # Rules and panel borders would join up everything that touches them.
-    across = cv2.morphologyEx(edges, cv2.MORPH_OPEN, np.ones((1, LARGEST[0] + 1), np.uint8))
-    down = cv2.morphologyEx(edges, cv2.MORPH_OPEN, np.ones((LARGEST[1] + 1, 1), np.uint8))
-    kept: Pixels = cv2.subtract(edges, cv2.max(across, down))
-    return kept
+    rules = [_long_runs(edges, LARGEST[0]), _long_runs(edges.T, LARGEST[1])]
+    for (lines, runs), view in zip(rules, (edges, edges.T), strict=True):
+        view[lines] &= 1 - runs
+    return edges
+
+
+def _long_runs(mask: Pixels, length: int) -> tuple[Pixels, Pixels]:
+    """The rows that could hold a run longer than `length`, and those runs."""
+    rows = np.flatnonzero(mask.sum(axis=1, dtype=np.uint16) > length)
+    if not len(rows):
+        return rows, mask[rows]
+    return rows, cv2.morphologyEx(mask[rows], cv2.MORPH_OPEN, np.ones((1, length + 1), np.uint8))
 
 
 def _gather(shapes: list[Rect], scraps: list[Rect]) -> list[Control]:

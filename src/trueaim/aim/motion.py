@@ -83,19 +83,23 @@ class Motion:
         """When the young runs, such as a hover fade, can be called over if they add no step."""
         log = self._log
         young = log[(log["time"] > now - 3 * BURST_GAP_SECS) & self._young()]
-        ends = young["time"] + 2.5 * young["gap"]
+        ends = young["time"] + np.maximum(2.5 * young["gap"], 0.06)
         for index in np.argsort(-ends)[:12]:
             box = _box(young[index])
             if any(map(box.holds, pointers)) or not self.busy_near(box, now):
                 return float(ends[index])
         return -np.inf
 
-    def forget_transitions(self, since: float, now: float) -> None:
-        """Drops young runs that have ended, so that they cannot explain away a real effect."""
+    def forget_transitions(self, since: float, now: float, pointers: list[Point]) -> None:
+        """Ends the young runs and drops their steps since then, lest they explain away an effect."""
         log = self._log
-        recent = log["time"] > now - SLOWEST_RUN_SECS
-        for index in np.flatnonzero((recent & self._young()) | (log["born"] >= since)):
-            if log["time"][index] > -np.inf and not self.busy_near(_box(log[index]), now):
+        recent = log["time"] > now - 2 * LEARNING_SECS
+        proven = log["born"][recent & (log["time"] - log["born"] >= LEARNING_SECS)]
+        young = recent & ~np.isin(log["born"], proven)
+        log["steps"][young] = 1
+        for index in np.flatnonzero(young & (log["time"] >= since)):
+            box = _box(log[index])
+            if any(map(box.holds, pointers)) or not self.busy_near(box, now):
                 log["time"][index] = -np.inf
 
     def moving(self, area: Rect, now: float) -> list[Rect]:
@@ -124,7 +128,7 @@ class Motion:
 
     def unfamiliar(self, box: Rect, now: float) -> bool:
         """Whether this spot has been still too briefly to rule out a clock."""
-        since = now - LEARNING_SECS
+        since = now - LEARNING_SECS - BEAT_TOLERANCE_SECS
         return (
             self._started > since
             or bool((_touching(self._log, box, TOUCH) & (self._log["time"] > since)).any())
@@ -134,7 +138,7 @@ class Motion:
     def a_second_after(self, box: Rect, now: float) -> bool:
         """Whether something like this changed here one second ago, as a clock would have."""
         times = self._log["time"][self._near(box, TOUCH, now)]
-        return bool((abs(now - 1 - times) <= BEAT_TOLERANCE_SECS / 2).any())
+        return bool((abs(now - 1 - times) <= BEAT_TOLERANCE_SECS).any())
 
     def ticks(self, box: Rect, now: float) -> bool:
         """Whether this spot has changed in three separate bursts, or in two a second apart."""
@@ -250,7 +254,9 @@ def _on_beat(times: Pixels, now: float) -> bool:
     if len(intervals) < 2:
         return False
     earlier, latest = intervals[:-1], intervals[-1]
-    if (abs(earlier[-3:] - latest) <= BEAT_TOLERANCE_SECS).any():
+    alike = abs(earlier[-3:] - latest) <= min(BEAT_TOLERANCE_SECS, 0.03 + 0.1 * latest)
+    # A loading page can paint three times at even steps, so a quick beat needs one more.
+    if alike.sum() >= (1 if latest > SLOWEST_RUN_SECS else 2):
         return True
     erratic = len(earlier) >= 3 and np.ptp(earlier) > BURST_GAP_SECS and earlier.max() <= 1.5
     return bool(erratic and latest <= 1.5 * earlier.max())

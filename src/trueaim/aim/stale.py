@@ -70,7 +70,7 @@ def _replaced(seen: Sample, now: Sample, point: Point, hovered: bool) -> bool:
 
 def _target(seen: Sample, point: Point) -> tuple[Rect, Rect]:
     """The control at `point` with its edge, and its face: the part that carries its meaning."""
-    found = controls.find(seen.crop(point.around(*controls.SEARCH)))
+    found = controls.find(seen.crop(point.around(*controls.SEARCH)), point.around(1040, 24))
     under = [control for control in found if control.box.grow(3).holds(point)]
     if not under:
         blank = point.around(25, 17).clip(seen.area)
@@ -79,7 +79,7 @@ def _target(seen: Sample, point: Point) -> tuple[Rect, Rect]:
     box = min(boxes or [control.box for control in under], key=lambda box: box.area)
     inside = [c.box for c in found if c.box != box and box.covers(c.box)]
     if boxes and min(box.size) >= 10 and _is_boxed(seen.crop(box.grow(1)).pixels):
-        face = box.grow(-max(3, min(box.height // 5, 6)), -3)
+        face = box.grow(-max(3, min(box.size) // 5), -max(3, min(box.size) // 6))
         face = Rect.hull([face, *inside])
     else:
         face = box.grow(1).clip(point.around(320, 90))

@@ -8,10 +8,11 @@ MODIFIERS = ("ctrl", "alt", "altgr", "shift", "meta")
 MOST_KEYS = 8
 
 _SPELLINGS = {
-    "ctrl": "control ctl controll controlr controlleft controlright ctrlleft ctrlright",
-    "alt": "option opt altl altr altleft altright",
+    "ctrl": "control ctl controll controlr controlleft controlright ctrlleft ctrlright "
+    "leftctrl rightctrl",
+    "alt": "option opt altl altr altleft altright leftalt",
     "altgr": "altgraph isolevel3shift",
-    "shift": "shiftl shiftr shiftleft shiftright",
+    "shift": "shiftl shiftr shiftleft shiftright leftshift rightshift",
     "meta": "super win windows cmd command superl superr metal metar metaleft metaright winleft",
     "enter": "return ret",
     "tab": "",

@@ -19,6 +19,7 @@ from trueaim.loop.trial import Arrival
 HOVER_ONSET_SECS = 0.04
 """An application takes up to two frames to start showing a hover effect."""
 HOVER_REACH = 300
+FAINT_LEVELS = 4
 
 
 @dataclass(frozen=True)
@@ -95,16 +96,19 @@ def settle(call: Call, pointers: list[Point], began: float, not_before: float) -
     """Waits for transitions to end, so that none is taken for the effect of what comes next."""
     watch, clock = call.session.watch, call.session.clock
     limit = clock.now() + LEARNING_SECS + 0.1
+    at_first = call.session.arrival.before if call.session.arrival else watch.live
     while True:
         end = max(not_before, min(limit, watch.motion.transitions_end(clock.now(), pointers)))
         if clock.now() >= end:
             break
         seen = watch.until(end, learn=True)
-        if any(box.grow(24).holds(pointer) for box in seen.surprises for pointer in pointers):
-            # This may be the first step of a fade: see whether a second follows.
-            not_before = max(not_before, min(limit, seen.time + 0.022))
+        for box in seen.surprises:
+            if any(map(box.grow(24).holds, pointers)):
+                # This may be the first step of a fade: see whether a second follows.
+                faint = not changed_pixels(at_first, watch.live, box, noise=FAINT_LEVELS)
+                not_before = max(not_before, min(limit, seen.time + (0.09 if faint else 0.02)))
     if clock.now() < limit:
-        watch.motion.forget_transitions(began, clock.now())
+        watch.motion.forget_transitions(began, clock.now(), pointers)
 
 
 def take_aim(call: Call, target: Target) -> None:

@@ -93,7 +93,7 @@ def near_misses(
     close = [e for e in described if 0 < e.area.distance(point) <= NEAR_MISS]
     close = sorted(close, key=lambda element: element.area.distance(point))[:MOST_NAMED]
     found = [controls.Control(element.area, naming.describe(call, element)) for element in close]
-    found = found or controls.nearest(around.grey(), point, within)
+    found = found or controls.nearest(around, point, within)
     found = [control for control in found if control.box.distance(point) <= NEAR_MISS]
     if not named and found and found[0].label != "text" and found[0].box.holds(point):
         call.say(f"The pointer is on a {found[0].label}: it may be disabled, already set or slow.")

@@ -26,6 +26,8 @@ ANIMATED_QUIET_SECS = 0.06
 LONGEST_EFFECT_SECS = 1.0
 PROMPT_SECS = 0.07
 """A change this soon after the input is no coincidence."""
+TOOLTIP_PROMPT_SECS = 0.03
+"""Except a tooltip, whose own delay may run out just after the press."""
 HOVER_SECS = 1.5
 TOOLTIP = (900, 130)
 MOST_SUSPECTS = 200
@@ -170,7 +172,7 @@ class Trial:
                     self._dismiss(suspect)
                     self._watch.motion.remember(suspect.box, suspect.first)
                     self._watch.motion.remember(suspect.box, suspect.last)
-            doubts = [s.first + LEARNING_SECS for s in self._visible() if s.doubtful]
+            doubts = [s.first + LEARNING_SECS + 0.1 for s in self._visible() if s.doubtful]
             if not doubts or self._clock.now() >= max(doubts):
                 return
             self._take(self._watch.until(max(doubts), learn=False), admit=False)
@@ -179,17 +181,28 @@ class Trial:
         if not self._arrival or suspect.box.area > 400_000:
             return False
         box, ends = suspect.box, (self._arrival.point, self._arrival.origin)
-        late, gradual = suspect.first - self._sent > PROMPT_SECS, suspect.steps > 2
-        # In a drag the pointer travels during the action, so its hover effects are prompt too.
-        if not (late or gradual or suspect.first < self._sent - QUIET_SECS):
-            return False
+        delay, gradual = suspect.first - self._sent, suspect.steps > 2
+        # In a drag the pointer travels during the action, and its hover effects with it.
+        slow = delay > PROMPT_SECS or delay < -QUIET_SECS
         if any(box.grow(0, 20 if box.height <= 3 else 0).holds(end) for end in ends):
-            face = box.grow(-min(6, box.width // 4), -min(6, box.height // 4))
-            old, new = (s.crop(face).grey().pixels for s in (self.before, self._watch.live))
-            return same_ink(old, new) or not box.holds(self._arrival.point)
-        beside = min(box.distance(end) for end in ends) <= TOOLTIP[1]
-        small = box.width <= TOOLTIP[0] and box.height <= TOOLTIP[1]
-        return small and late and (beside or gradual)
+            faint = not changed_pixels(self.before, self._watch.live, box, noise=16)
+            if not (slow or gradual or (faint and self._began_on_arrival(box))):
+                return False
+            return not box.holds(self._arrival.point) or self._recoloured(box)
+        if box.width > TOOLTIP[0] or box.height > TOOLTIP[1]:
+            return False
+        if min(box.distance(end) for end in ends) > TOOLTIP[1]:
+            return slow and gradual  # Such as a browser's status bubble.
+        solid = changed_pixels(self.before, self._watch.live, box) > 0.7 * box.area
+        tip = solid and box.width > box.height >= 14
+        return slow or (tip and delay > TOOLTIP_PROMPT_SECS)
+
+    def _began_on_arrival(self, box: Rect) -> bool:
+        return bool(self._arrival and changed_pixels(self._arrival.before, self.before, box, 0))
+
+    def _recoloured(self, box: Rect) -> bool:
+        face = box.grow(-min(6, box.width // 4), -min(6, box.height // 4))
+        return same_ink(*(s.crop(face).grey().pixels for s in (self.before, self._watch.live)))
 
     def _test_hover(
         self, suspects: list[_Suspect], arrival: Arrival, move: Callable[[Point], None]
@@ -199,9 +212,13 @@ class Trial:
         delay = max(suspect.first for suspect in suspects) - arrival.time
         patience = min(max(delay, 0.0), 0.7) + 0.15
         boxes = [suspect.box for suspect in suspects]
+        # What the pointer left may not have finished fading in, so it has no look to return to.
+        left = [box for box in boxes if box.holds(arrival.origin) and self._began_on_arrival(box)]
+        left = list(filter(self._recoloured, left))
         move(arrival.origin)
         try:
             gone = self._await_any([arrival.before, self.before], boxes, patience)
+            gone += [box for box in left if changed_pixels(hovered, self._watch.live, box)]
         finally:
             move(arrival.point)
         self._await_any([hovered], boxes, patience)
