@@ -8,12 +8,10 @@ from typing import Any
 
 from trueaim.display.macos import Mac
 from trueaim.errors import Unavailable
-from trueaim.input.macos_keys import FLAGS, NAMED
 from trueaim.system.touches import Touches
 
 _FAMILIES = ("Left", "Right", "Other")
-_HOTKEY_FLAGS = FLAGS["ctrl"] | FLAGS["alt"] | FLAGS["shift"]
-_CAPS_LOCK = 0x39
+_ESCAPE, _CAPS_LOCK = 0x35, 0x39
 TURN_SECS = 0.5
 
 
@@ -79,8 +77,9 @@ class Presence:
                 return
             # A modifier's event does not say which way it went. `_is_down` soon does.
             touches.press(("key", code))
-            flags = quartz.CGEventGetFlags(event)
-            if code == NAMED["escape"].code and flags & _HOTKEY_FLAGS == _HOTKEY_FLAGS:
+            chord = quartz.kCGEventFlagMaskControl | quartz.kCGEventFlagMaskAlternate
+            chord |= quartz.kCGEventFlagMaskShift
+            if code == _ESCAPE and quartz.CGEventGetFlags(event) & chord == chord:
                 touches.on_hotkey()
         else:
             touches.touch()
