@@ -64,7 +64,8 @@ class Gnome(WaylandDesk):
 
     def answer(self, how):
         """The user waits for the next consent dialog, and answers only that one."""
-        return self.spawn("/usr/bin/python3", Path(__file__).with_name("gnome_user.py"), how)
+        again = 'until /usr/bin/python3 "$0" "$1"; do sleep 0.3; done'
+        return self.spawn("sh", "-c", again, Path(__file__).with_name("gnome_user.py"), how)
 
     @contextmanager
     def connect(self, answer="allow", **options):

@@ -10,6 +10,24 @@ from tests.rig.wayland import ScaledStage
 from tests.suite.behaviour import Behaviour
 
 
+def test_the_users_answer_is_obeyed_and_a_lost_desktop_is_an_error(monkeypatch):
+    with Gnome(1280, 720) as gnome, gnome.browser() as browser, gnome.connect(None) as desktop:
+        browser.show("")
+        gnome.answer("cancel")
+        assert "declined" in desktop.perform("screenshot").text
+        gnome.answer("watch")
+        desktop.wait(until="still")
+        assert "without allowing" in desktop.perform("click", {"x": 300, "y": 300}).text
+        assert browser.presses() == []
+        gnome.answer("allow")
+        desktop.wait(until="still")
+        monkeypatch.setattr("trueaim.display.wayland.PATIENCE_SECS", 1)
+        gnome.process.send_signal(signal.SIGSTOP)
+        assert "not answering" in desktop.perform("screenshot").text
+        gnome.kill_shell()
+        assert "Cannot connect" in desktop.perform("screenshot").text
+
+
 @pytest.fixture(scope="module", params=[1, 1.5], ids="scale {}".format)
 def shown(request):
     with (
@@ -60,21 +78,3 @@ class TestGnome(Behaviour):
         desktop.press("capslock")
         keys = [event["key"] for event in browser.events("keydown")]
         assert "".join(key for key in keys if len(key) == 1) == "Hello, W0rld!Z"
-
-
-def test_the_users_answer_is_obeyed_and_a_lost_desktop_is_an_error(monkeypatch):
-    with Gnome(1280, 720) as gnome, gnome.browser() as browser, gnome.connect(None) as desktop:
-        browser.show("")
-        gnome.answer("cancel")
-        assert "declined" in desktop.perform("screenshot").text
-        gnome.answer("watch")
-        desktop.wait(until="still")
-        assert "without allowing" in desktop.perform("click", {"x": 300, "y": 300}).text
-        assert browser.presses() == []
-        gnome.answer("allow")
-        desktop.wait(until="still")
-        monkeypatch.setattr("trueaim.display.wayland.PATIENCE_SECS", 1)
-        gnome.process.send_signal(signal.SIGSTOP)
-        assert "not answering" in desktop.perform("screenshot").text
-        gnome.kill_shell()
-        assert "Cannot connect" in desktop.perform("screenshot").text

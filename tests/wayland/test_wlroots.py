@@ -177,3 +177,10 @@ def test_a_dead_compositor_is_an_error_and_xwayland_is_not_tried(monkeypatch):
         monkeypatch.setattr("trueaim.backends.x11.open_backend", pytest.fail)
         with pytest.raises(Refused, match="Cannot connect to the Wayland compositor"):
             desktop.screenshot()
+
+
+def test_nothing_is_typed_into_a_lock_screen():
+    with Sway((640, 480, 1)) as sway, sway.connect() as desktop:
+        desktop.screenshot()
+        sway.spawn("swaylock")
+        assert "locked" in desktop.perform("type", {"text": "x"}).text
