@@ -82,7 +82,7 @@ def scripted_tooltip(s):
     css = f"background:{s.ink};color:{s.paper};border-radius:4px"
     tip = s.add("box", 10, -32, 170, 26, text=s.words(2), css=css, hidden=True)
     enter = [["after", s.pick([0, 100, 200, 300]), ["show", tip]]]
-    s.target = s.card(enter=enter, on=s.maybe(s.counter(*s.far())))
+    s.target = s.card(enter=enter, leave=[["hide", tip]], on=s.maybe(s.counter(*s.far())))
 
 
 @kind("distractor")

@@ -164,6 +164,25 @@ def test_restyling_and_changes_elsewhere_do_not_refuse(painters):
     assert len(click(*painters)[0].pressed) == 1
 
 
+def rows(buttons):
+    def paint(world, canvas):
+        for index in range(-3, 4):
+            write(canvas, f"Order {1040 + index + later(world)}", 20, 199 + 34 * index)
+            if index in buttons:
+                labelled(box=lambda _, index=index: BUTTON.shift(0, 34 * index))(world, canvas)
+
+    return paint
+
+
+def test_a_row_that_shifted_under_identical_buttons_is_refused():
+    with pytest.raises(Refused, match="row has moved"):
+        click(rows(range(-3, 4)))
+
+
+def test_a_list_that_scrolled_beside_a_lone_button_does_not_refuse():
+    assert len(click(rows([0]))[0].pressed) == 1
+
+
 def test_a_near_miss_names_the_control_in_the_returned_frame():
     _, result = click(labelled(), at=(BUTTON.x - 9, 195))
     near = result.nearby[0]

@@ -105,7 +105,9 @@ def _long_runs(mask: Pixels, length: int) -> tuple[Pixels, Pixels]:
 
 def _gather(shapes: list[Rect], scraps: list[Rect]) -> list[Control]:
     """Joins scraps into words. A small shape among them is a letter or a dot, not a control."""
-    groups = _lines(scraps)
+    # The bars of one icon lie apart, and would each be taken for a dash.
+    bars = [scrap for scrap in scraps if scrap.height <= 5 and scrap.width <= 48]
+    groups = _lines([scrap for scrap in scraps if scrap not in bars] + merge(bars, 9))
 
     def is_letter(shape: Rect) -> bool:
         return any(

@@ -137,7 +137,7 @@ def _row_moved(seen: Sample, now: Sample, point: Point) -> bool:
     band = Rect(seen.area.x, point.y, seen.area.width, 1).grow(0, ROW_HALF_HEIGHT).clip(seen.area)
     differs = cv2.absdiff(seen.crop(band).pixels, now.crop(band).pixels) > 40
     columns = np.flatnonzero(differs.any(axis=0))
-    if not len(columns):
+    if not len(columns) or not _anonymous(seen, point):
         return False
     runs = np.split(columns, np.flatnonzero(np.diff(columns) > 24) + 1)
     for run in sorted(runs, key=lambda run: abs(band.x + run.mean() - point.x))[:4]:
@@ -150,17 +150,24 @@ def _row_moved(seen: Sample, now: Sample, point: Point) -> bool:
     return False
 
 
+def _anonymous(seen: Sample, point: Point) -> bool:
+    """Whether the target is blank or has twins above or below, so that only its row names it."""
+    piece = point.around(41, 2 * ROW_HALF_HEIGHT + 1).clip(seen.area)
+    if seen.crop(piece).pixels.std() < 4:
+        return True
+    return bool((_likeness(seen, seen, piece) > 0.9).any())
+
+
 def _went_to(source: Sample, other: Sample, piece: Rect) -> bool:
     """Whether `piece` of `source` shows in `other` at a height where `source` does not have it."""
-    pattern = source.crop(piece).pixels
-    if pattern.std() < 4:
+    if source.crop(piece).pixels.std() < 4:
         return False
-    column = Rect(piece.x, source.area.y, piece.width, source.area.height)
+    there, here = _likeness(source, other, piece), _likeness(source, source, piece)
+    return bool(((there > 0.985) & (there > here + 0.003)).any())
 
-    def likeness(sample: Sample) -> Pixels:
-        strip = sample.crop(column).pixels
-        return cv2.matchTemplate(strip, pattern, cv2.TM_CCOEFF_NORMED)[:, 0]
 
-    there, here = likeness(other), likeness(source)
-    far = abs(np.arange(len(there)) - (piece.y - column.y)) > WOBBLE
-    return bool((far & (there > 0.985) & (there > here + 0.003)).any())
+def _likeness(source: Sample, other: Sample, piece: Rect) -> Pixels:
+    """How well `piece` of `source` matches `other` at each height but its own."""
+    strip = other.crop(Rect(piece.x, source.area.y, piece.width, source.area.height)).pixels
+    scores = cv2.matchTemplate(strip, source.crop(piece).pixels, cv2.TM_CCOEFF_NORMED)[:, 0]
+    return scores[abs(np.arange(len(scores)) - (piece.y - source.area.y)) > ROW_HALF_HEIGHT // 2]

@@ -26,8 +26,6 @@ ANIMATED_QUIET_SECS = 0.06
 LONGEST_EFFECT_SECS = 1.0
 PROMPT_SECS = 0.07
 """A change this soon after the input is no coincidence."""
-TOOLTIP_PROMPT_SECS = 0.03
-"""Except a tooltip, whose own delay may run out just after the press."""
 HOVER_SECS = 1.5
 TOOLTIP = (900, 130)
 MOST_SUSPECTS = 200
@@ -152,6 +150,7 @@ class Trial:
                 aimed_at = self._holds_point([box])
                 coincidence = now - self._sent > PROMPT_SECS or motion.a_second_after(box, now)
                 maybe_clock = _clock_sized(box) and coincidence and motion.unfamiliar(box, now)
+                maybe_clock = maybe_clock and not self._plaque(box)
                 amid_motion = max(box.size) <= 256 and motion.busy_near(box, now)
                 self._suspects.append(
                     _Suspect(
@@ -193,9 +192,13 @@ class Trial:
             return False
         if min(box.distance(end) for end in ends) > TOOLTIP[1]:
             return slow and gradual  # Such as a browser's status bubble.
-        solid = changed_pixels(self.before, self._watch.live, box) > 0.7 * box.area
-        tip = solid and box.width > box.height >= 14
-        return slow or (tip and delay > TOOLTIP_PROMPT_SECS)
+        # A tooltip's own delay may run out just after the press.
+        return slow or self._plaque(box)
+
+    def _plaque(self, box: Rect) -> bool:
+        """Whether this is a filled box of the size of a line or two of text."""
+        shaped = box.width > 1.5 * box.height and 14 <= box.height <= 72
+        return shaped and changed_pixels(self.before, self._watch.live, box) > 0.6 * box.area
 
     def _began_on_arrival(self, box: Rect) -> bool:
         return bool(self._arrival and changed_pixels(self._arrival.before, self.before, box, 0))
