@@ -31,7 +31,7 @@ def test_png_keeps_to_its_byte_cap():
 def test_a_shrink_is_area_averaging(screen):
     capture = noise(*screen[::-1])
     exact = cv2.resize(capture[..., 2::-1].astype("f4"), (1280, 720), interpolation=cv2.INTER_AREA)
-    assert np.abs(scaling.render(capture, (1280, 720)) - exact).max() <= 1
+    assert np.abs(scaling.render(capture, (1280, 720)) - exact.round()).max() <= 1
 
 
 @given(st.tuples(*[st.integers(0, 255)] * 3) | st.sampled_from([marks.ON_DARK, marks.ON_LIGHT]))

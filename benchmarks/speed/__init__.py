@@ -1,0 +1,1 @@
+"""trueaim beside its peers, on one screen in one run."""
