@@ -146,6 +146,17 @@ def test_windows_and_the_clipboard(desktop, browser):
         eventually(lambda: backend.system.clipboard() == "né 😀\nx", 5)
 
 
+def test_the_cursor_in_captures_does_not_make_text_stale_but_a_real_change_does(desktop, browser):
+    browser.show("some words to aim at " * 400)
+    for step in range(3):
+        desktop.click(100 + 12 * step, 200, desktop.screenshot())
+    shot = desktop.screenshot()
+    browser.js("document.body.textContent = 'XO# '.repeat(2000)")
+    browser.painted()
+    assert desktop.perform("click", {"x": 150, "y": 205, "frame": shot.frame.id}).refusal == "stale"
+    assert len(browser.presses()) == 3
+
+
 def test_nothing_stays_held_after_a_kill(sway, desktop, browser):
     browser.show("")
     program = """import os, trueaim

@@ -3,7 +3,7 @@
 import time
 from abc import ABC, abstractmethod
 
-from trueaim.aim.geometry import Monitor, Rect
+from trueaim.aim.geometry import Monitor, Point, Rect
 from trueaim.aim.pixels import Pixels
 
 SAMPLING_SECS = 0.008
@@ -22,6 +22,10 @@ class Capture(ABC):
     @abstractmethod
     def grab(self, area: Rect) -> Pixels:
         """Writable BGRA pixels of an area within one monitor, without the cursor."""
+
+    def cursor_at(self, point: Point) -> Rect | None:
+        """What a cursor at `point` may cover, on a platform that cannot always leave it out."""
+        return None
 
     def take_damage(self) -> list[Rect] | None:
         """What was redrawn since the last call, or None if the platform does not tell."""

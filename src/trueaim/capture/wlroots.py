@@ -8,7 +8,7 @@ import time
 
 import numpy as np
 
-from trueaim.aim.geometry import Monitor, Rect
+from trueaim.aim.geometry import Monitor, Point, Rect
 from trueaim.aim.pixels import Pixels
 from trueaim.capture import Capture
 from trueaim.capture.wlroots_buffer import Buffer, Shape
@@ -19,6 +19,7 @@ from trueaim.errors import Unavailable
 FRESH_SECS = 0.016
 """Within one refresh of a frame, no later one can have been missed."""
 _Y_INVERT = 1
+_CURSOR = Rect(-16, -16, 48, 48)
 
 
 class WlrootsCapture(Capture):
@@ -50,6 +51,11 @@ class WlrootsCapture(Capture):
                     feed.catch_up()
                     return feed.read(area)
         raise _changed()
+
+    def cursor_at(self, point: Point) -> Rect:
+        """Without a hardware cursor, the compositor draws it into every frame."""
+        scale = self._outputs.layout.panel_at(point).scale
+        return Rect(*(round(scale * units) for units in _CURSOR)).shift(*point)
 
     def take_damage(self) -> list[Rect]:
         with self._link.lock:

@@ -124,7 +124,9 @@ def take_aim(call: Call, target: Target) -> None:
 def check_from_afar(call: Call, target: Target) -> None:
     """Refuses early, unless the frame may show a hover effect that the pointer will bring back."""
     pointer = target.entry.pointer if target.entry else None
-    if not pointer or math.dist(pointer, target.point) > HOVER_REACH:
+    # Where the cursor shows in captures, this is the last clear view of the target.
+    last_view = call.session.backend.capture.cursor_at(target.point)
+    if last_view or not pointer or math.dist(pointer, target.point) > HOVER_REACH:
         _check(call, target)
 
 
@@ -139,6 +141,9 @@ def _check(call: Call, target: Target) -> None:
     area = Rect(*point, 1, 1).grow(*stale.SURROUNDINGS).clip(session.display_at(point))
     live = session.watch.live
     moving = session.watch.motion.moving(area, session.clock.now()) + session.focus.host_areas()
+    if (here := session.hands.position()) != entry.pointer:
+        cursors = map(session.backend.capture.cursor_at, filter(None, (entry.pointer, here)))
+        moving += filter(None, cursors)
 
     def grey(screen: Screen) -> Sample:
         return screen.crop(area).grey()

@@ -63,5 +63,6 @@ def _caption(call: Call, frame: Frame, detail: str, pointer: Point | None) -> st
     if frame.span != (frame.width, frame.height):
         caption += ", coordinates 0-{} by 0-{}".format(*frame.span)
     if pointer and frame.region.holds(pointer):
-        return "{}. Pointer at ({},{}).".format(caption, *frame.from_screen(pointer))
+        verb = "at" if call.session.hands.device.position() else "sent to"
+        return "{}. Pointer {} ({},{}).".format(caption, verb, *frame.from_screen(pointer))
     return f"{caption}. The pointer is elsewhere."
