@@ -116,6 +116,8 @@ def test_codex(user, hits):
 def test_gemini_cli(user, checkout):
     trusted = dict.fromkeys(map(str, (user.home, checkout)), "TRUST_FOLDER")
     user.write(".gemini/trustedFolders.json", json.dumps(trusted))
+    # Gemini CLI also withholds SSL_CERT_FILE, which uv needs behind a private index.
+    user.write(".config/uv/uv.toml", 'tls-ca-store = "system"\n')
     user.run("gemini extensions validate .", checkout)
     user.follow("gemini")
     assert SKILL in user.run("gemini skills list 2>&1").stdout
