@@ -84,7 +84,7 @@ def showing(url: str, server: Xvfb) -> Iterator[Page]:
         command = [find_program(), *FLAGS, f"--user-data-dir={profile}", "about:blank"]
         # Chromium takes a pixel off a window that is exactly the size of the screen.
         command.append(f"--window-size={server.width + 1},{server.height + 1}")
-        command += ["--no-sandbox"] if os.geteuid() == 0 else []
+        command += ["--no-sandbox"] if os.geteuid() == 0 else []  # type: ignore[attr-defined, unused-ignore]
         with subprocess.Popen(
             # DevTools runs over descriptors 3 and 4, so no port is opened.
             ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", *command],
@@ -98,4 +98,4 @@ def showing(url: str, server: Xvfb) -> Iterator[Page]:
                 yield Page(process, url)
             finally:
                 with suppress(ProcessLookupError):
-                    os.killpg(process.pid, signal.SIGKILL)
+                    os.killpg(process.pid, signal.SIGKILL)  # type: ignore[attr-defined, unused-ignore]

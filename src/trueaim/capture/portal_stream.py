@@ -42,7 +42,7 @@ class Stream:
     def __init__(self, remote: int, node: int, news: threading.Event) -> None:
         self._frames, sink = os.pipe()
         with suppress(OSError):
-            fcntl.fcntl(sink, fcntl.F_SETPIPE_SZ, 1 << 20)
+            fcntl.fcntl(sink, fcntl.F_SETPIPE_SZ, 1 << 20)  # type: ignore[attr-defined, unused-ignore]
         pipeline = _PIPELINE.format(remote=remote, node=node, frames=sink)
         self._process = subprocess.Popen(
             ["gst-launch-1.0", "--verbose", *pipeline.split()],
@@ -101,7 +101,7 @@ class Stream:
                         size = width, height
                         rows = np.empty((height, (3 * width + 3) // 4 * 4), np.uint8)
                 continue
-            if not (count := os.readv(frames, [rows.reshape(-1)[filled:].data])):
+            if not (count := os.readv(frames, [rows.reshape(-1)[filled:].data])):  # type: ignore[attr-defined, unused-ignore]
                 return
             filled += count
             if filled == rows.size:

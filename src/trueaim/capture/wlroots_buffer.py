@@ -60,7 +60,7 @@ class Buffer:
                 "Set the monitor to 8 or 10 bits per colour."
             )
         self.shape, size = shape, shape.stride * shape.height
-        with os.fdopen(os.memfd_create("trueaim-frame"), "r+b") as file:
+        with os.fdopen(os.memfd_create("trueaim-frame"), "r+b") as file:  # type: ignore[attr-defined, unused-ignore]
             file.truncate(size)
             self.cells = shape.view(mmap.mmap(file.fileno(), size))
             pool = shm.link.new("wl_shm_pool")

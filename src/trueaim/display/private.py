@@ -97,7 +97,7 @@ def _await(child: subprocess.Popen[bytes], ready: Callable[[], object]) -> None:
     deadline = time.monotonic() + START_SECS
     while not ready() and time.monotonic() < deadline:
         # Peeked at and not reaped, so that its number cannot pass to another process group.
-        ended = os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        ended = os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)  # type: ignore[attr-defined, unused-ignore]
         if ended and ended.si_status:
             name = cast("list[str]", child.args)[0]
             raise Unavailable(f"{name} failed with status {ended.si_status}. Run it to see why.")
@@ -105,10 +105,10 @@ def _await(child: subprocess.Popen[bytes], ready: Callable[[], object]) -> None:
 
 
 def clear_away(folder: str, groups: Sequence[int] = ()) -> None:
-    for ending in (signal.SIGTERM, signal.SIGKILL):
+    for ending in (signal.SIGTERM, signal.SIGKILL):  # type: ignore[attr-defined, unused-ignore]
         for group in groups:
             with suppress(ProcessLookupError):
-                os.killpg(group, ending)
+                os.killpg(group, ending)  # type: ignore[attr-defined, unused-ignore]
         # A moment in which to save their work.
         deadline = time.monotonic() + 2
         while any(map(_alive, groups)) and time.monotonic() < deadline:

@@ -24,7 +24,7 @@ _MOST_DESCRIPTORS = 28
 
 
 def runtime_folder() -> Path:
-    return Path(os.environ.get("XDG_RUNTIME_DIR") or f"/run/user/{os.getuid()}")
+    return Path(os.environ.get("XDG_RUNTIME_DIR") or f"/run/user/{os.getuid()}")  # type: ignore[attr-defined, unused-ignore]
 
 
 class Proxy:
@@ -54,7 +54,7 @@ class Link:
         self._unsent, self._unread = bytearray(), bytearray()
         self._descriptors: deque[int] = deque()
         self._fault = ""
-        self._socket = socket.socket(socket.AF_UNIX)
+        self._socket = socket.socket(socket.AF_UNIX)  # type: ignore[attr-defined, unused-ignore]
         self._socket.settimeout(PATIENCE_SECS)
         path = runtime_folder() / self.name
         try:
@@ -102,7 +102,7 @@ class Link:
             raise Unavailable(self._fault)
         unsent, self._unsent = self._unsent, bytearray()
         try:
-            sent = socket.send_fds(self._socket, [unsent], descriptors) if descriptors else 0
+            sent = socket.send_fds(self._socket, [unsent], descriptors) if descriptors else 0  # type: ignore[attr-defined, unused-ignore]
             self._socket.sendall(unsent[sent:])
         except OSError as cause:
             raise self._fail("has gone") from cause
@@ -130,7 +130,7 @@ class Link:
         return False
 
     def compositor_pid(self) -> int:
-        credentials = self._socket.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12)
+        credentials = self._socket.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12)  # type: ignore[attr-defined, unused-ignore]
         return int(struct.unpack("=iII", credentials)[0])
 
     def close(self) -> None:
@@ -139,7 +139,7 @@ class Link:
 
     def _receive(self) -> None:
         try:
-            data, descriptors, _, _ = socket.recv_fds(self._socket, 1 << 16, _MOST_DESCRIPTORS)
+            data, descriptors, _, _ = socket.recv_fds(self._socket, 1 << 16, _MOST_DESCRIPTORS)  # type: ignore[attr-defined, unused-ignore]
         except OSError as cause:
             raise self._fail("has gone") from cause
         if not data:

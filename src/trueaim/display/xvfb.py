@@ -78,12 +78,12 @@ def end_server(pid: int, born: float) -> None:
 
 def _admit_this_user(number: str, cookie: bytes) -> None:
     """As `xhost +si:localuser:#uid`. Our X libraries would take a cookie only from XAUTHORITY."""
-    user = b"localuser\0#%d" % os.geteuid()
+    user = b"localuser\0#%d" % os.geteuid()  # type: ignore[attr-defined, unused-ignore]
     padded = user + bytes(-len(user) % 4)
     head = struct.pack(
         "<BBHBxH", _CHANGE_HOSTS, 0, 2 + len(padded) // 4, _SERVER_INTERPRETED, len(user)
     )
-    with socket.socket(socket.AF_UNIX) as link, link.makefile("rb") as replies:
+    with socket.socket(socket.AF_UNIX) as link, link.makefile("rb") as replies:  # type: ignore[attr-defined, unused-ignore]
         link.connect(f"\0/tmp/.X11-unix/X{number}")
         link.sendall(struct.pack("<cxHHHH2x18s2x16s", b"l", 11, 0, 18, 16, _SCHEME, cookie))
         replies.read(4 * struct.unpack("<6xH", replies.read(8))[0])

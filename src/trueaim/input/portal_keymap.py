@@ -39,7 +39,7 @@ class Keymap:
             self._link.sync()
 
     def _on_keymap(self, _format: int, descriptor: int, size: int) -> None:
-        with os.fdopen(descriptor), mmap.mmap(descriptor, size, mmap.MAP_PRIVATE) as text:
+        with os.fdopen(descriptor), mmap.mmap(descriptor, size, mmap.MAP_PRIVATE) as text:  # type: ignore[attr-defined, unused-ignore]
             self.keysyms, self.characters, self.places = read_keymap(text[:])
 
 

@@ -115,7 +115,7 @@ class WlrootsInput(WaylandInput):
     def _lend(self, lent: dict[int, str]) -> None:
         """Applications get keymaps in order with keys, so no pause is needed round a change."""
         if lent != self._lent:
-            with os.fdopen(os.memfd_create("trueaim-keymap"), "wb", buffering=0) as file:
+            with os.fdopen(os.memfd_create("trueaim-keymap"), "wb", buffering=0) as file:  # type: ignore[attr-defined, unused-ignore]
                 self._keyboard.send("keymap", _XKB_V1, file.fileno(), file.write(keymap(lent)))
             self._lent = lent
 

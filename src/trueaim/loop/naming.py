@@ -68,7 +68,7 @@ def survey(
     def find(tree: Tree) -> None:
         if over.wait(SURVEY_AFTER_SECS) or not (window := system.at(point)):
             return
-        for shape in controls.nearest(screen.crop(around).grey(), point, within)[:MOST_SHAPES]:
+        for shape in controls.nearest(screen.crop(around), point, within)[:MOST_SHAPES]:
             spot = shape.box.clip(within).centre
             if (
                 not over.is_set()

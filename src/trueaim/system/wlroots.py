@@ -53,7 +53,7 @@ class WlrootsSystem(System):
                 if Path(f"/proc/{pid}/comm").read_bytes().strip() in _LOCKERS:
                     locker = psutil.Process(pid)
                     if (
-                        locker.uids().real == os.getuid()
+                        locker.uids().real == os.getuid()  # type: ignore[attr-defined, unused-ignore]
                         and locker.status() != psutil.STATUS_ZOMBIE
                     ):
                         return True
@@ -102,7 +102,7 @@ class SwaySystem(WlrootsSystem):
 
     def _ask(self, kind: int, text: str = "") -> Any:
         try:
-            with socket.socket(socket.AF_UNIX) as ipc, ipc.makefile("rb") as replies:
+            with socket.socket(socket.AF_UNIX) as ipc, ipc.makefile("rb") as replies:  # type: ignore[attr-defined, unused-ignore]
                 ipc.settimeout(PATIENCE_SECS)
                 ipc.connect(str(self._path))
                 ipc.sendall(_HEADER.pack(b"i3-ipc", len(text), kind) + text.encode())
