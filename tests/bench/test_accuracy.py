@@ -1,5 +1,8 @@
 import json
+import os
+import select
 import signal
+import socket
 import stat
 import subprocess
 import sys
@@ -46,9 +49,13 @@ def test_the_same_seed_gives_the_same_summary_with_any_number_of_workers(bench):
     assert not any(stat.S_IMODE(p.stat().st_mode) & 0o077 for p in misses[0].rglob("*"))
 
 
-def test_ray_gives_the_same_summary(bench, tmp_path):
+def test_ray_gives_the_same_summary_and_calls_no_other_host(bench, tmp_path):
     options = ["--cases=2", "--ray=local", "--workers=2", f"--output={tmp_path / 'ray'}"]
-    subprocess.run([*COMMAND, *options], check=True, capture_output=True)
+    with socket.create_server(("127.0.0.1", 0)) as proxy:
+        url = "http://{}:{}".format(*proxy.getsockname())
+        routes = {"http_proxy": url, "https_proxy": url, "no_proxy": "127.0.0.1,localhost"}
+        subprocess.run([*COMMAND, *options], check=True, env=os.environ | routes)
+        assert not select.select([proxy], [], [], 0)[0]
     assert json.loads((tmp_path / "ray/summary.json").read_text()) == bench(cases=2).summary
 
 

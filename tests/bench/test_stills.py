@@ -15,8 +15,7 @@ SPOT = ASKED | {"img_filename": "a.png", "bbox": [100, 50, 20, 10], "data_type":
 PRO = ASKED | {"img_filename": "a.png", "bbox": [100, 50, 120, 60], "img_size": [400, 300]}
 WORLD = ASKED | {"image_path": "a.png", "box_type": "bbox", "box_coordinates": [100, 50, 20, 10]}
 TURNS = [{"from": "human", "value": "Press é"}, {"from": "gpt", "value": "(275,183)"}]
-EDITOR = {"image": "a.png", "conversations": TURNS, "image_size": [400, 300]}
-EDITOR["bbox"] = [250, 1000 * 50 / 300, 300, 200]
+EDITOR = {"image": "a.png", "conversations": TURNS, "bbox": [250, 1000 * 50 / 300, 300, 200]}
 TRIANGLE = WORLD | {"box_type": "polygon", "box_coordinates": [100, 50, 120, 50, 100, 70]}
 REFUSAL = WORLD | {"box_type": "refusal", "box_coordinates": [0, 0, 0, 0]}
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -26,9 +26,15 @@ class Entry:
     image: str
     instruction: str
     outline: Outline
-    """The target's corners in pixels. It is empty if the right answer is not to click."""
+    """The target's corners. It is empty if the right answer is not to click."""
     image_size: Size | None
     group: str | None
+    in_thousandths: bool = False
+
+    def in_pixels(self, size: Size) -> "Entry":
+        across, down = (side / 1000 if self.in_thousandths else 1 for side in size)
+        outline = tuple((round(x * across, 3), round(y * down, 3)) for x, y in self.outline)
+        return replace(self, outline=outline, in_thousandths=False)
 
 
 class ScreenSpot(BaseModel):
@@ -86,15 +92,14 @@ class EditorTargets(BaseModel):
     image: Words
     conversations: Annotated[Words, BeforeValidator(_question)]
     bbox: Box
-    image_size: Size
+    image_size: Size | None = None
     label_type: Label | None = None
 
     def entry(self) -> Entry:
         if max(self.bbox) > 1000:
             raise ValueError("bbox: this format counts in thousandths of the image, up to 1000.")
-        sides = zip(self.bbox, self.image_size * 2, strict=True)
-        outline = _between(*(round(share * side / 1000, 3) for share, side in sides))
-        return Entry(self.image, self.conversations, outline, self.image_size, self.label_type)
+        outline, size, label = _between(*self.bbox), self.image_size, self.label_type
+        return Entry(self.image, self.conversations, outline, size, label, in_thousandths=True)
 
 
 FORMATS: dict[str, type[ScreenSpot | ScreenSpotPro | OSWorldG | EditorTargets]] = {

@@ -72,8 +72,9 @@ def _play(job: Job, stage: Stage, folder: Path, record: Record) -> None:
         now = stage.score()
         wrong = now.wrong_presses > before.wrong_presses
         if wrong or stage.one_click:
-            note = "The press was a wrong answer." if wrong else ""
-            recorder.annotate(hit=now.hit, target=stage.target, note=note)
+            note = "The press was a wrong answer. " if wrong else ""
+            note += "" if referee.proves else 'In this mode the agent heard only "Done."'
+            recorder.annotate(hit=now.hit, target=stage.target, note=note.strip())
         before = now
 
     with closing(stage.open_engine(recorder)) as engine:

@@ -22,7 +22,7 @@ from trueaim.loop.messages import Result
 from trueaim.loop.session import read_displays
 from trueaim.targets import connect, opener
 
-PLAN = Plan("demo 87", 1920, 1080, dark=False, kind="square", size=8)
+PLAN = Plan("demo 51", 1920, 1080, dark=False, kind="square", size=8)
 SLIP = 13
 """How many screen pixels too low the first click is aimed."""
 PICTURES = ("1-screenshot.png", "2-miss.png", "3-hit.png")

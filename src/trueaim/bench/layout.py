@@ -32,6 +32,8 @@ TITLES = ("Layers", "History", "Channels", "Timeline", "Assets", "Output", "Netw
 COLUMNS, ROWS = 3, 2
 SMALLEST_SCREEN = (1280, 720)
 PADDING, TITLE_HEIGHT = 16, 20
+OVERSAMPLING = 4
+"""Text is drawn large and shrunk, since at 9 px the font's hinting deforms the digits 5 and 6."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,8 @@ class Layout:
 @cache
 def font(height: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     """Pillow's own font, so that a scene is the same whatever fonts are installed."""
-    return ImageFont.load_default(round(height * 0.75 if height <= 20 else 6 + height * 0.42))
+    size = round(height * 0.75 if height <= 20 else 6 + height * 0.42)
+    return ImageFont.load_default(size * OVERSAMPLING)
 
 
 def lay_out(plan: Plan) -> Layout:
@@ -118,7 +121,8 @@ def _row(kind: Kind | Literal["text"], names: list[str], height: int) -> list[It
     def width(name: str) -> int:
         if kind == "square":
             return height
-        return round(font(height).getlength(name)) + (height if kind == "button" else 0)
+        padding = height if kind == "button" else 0
+        return round(font(height).getlength(name) / OVERSAMPLING) + padding
 
     return [Item(kind, name, Rect(0, 0, width(name), height)) for name in names]
 

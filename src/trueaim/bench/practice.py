@@ -10,7 +10,7 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw
 
 from trueaim.aim.geometry import Point, Rect
-from trueaim.bench.layout import COLOURS, SIZES, Item, Kind, Plan, font, lay_out
+from trueaim.bench.layout import COLOURS, OVERSAMPLING, SIZES, Item, Kind, Plan, font, lay_out
 from trueaim.bench.memory import open_engine
 from trueaim.bench.stage import Case, Press, Score, Stage
 
@@ -72,7 +72,10 @@ class Range:
         face, ink = (theme.ink, theme.card) if selected else (theme.face, theme.ink)
         if item.kind == "button":
             self._pen.rounded_rectangle(corners(area), area.height // 6, face, theme.edge)
-        self._pen.text(area.centre, item.name, ink, font(area.height), anchor="mm")
+        stencil = Image.new("L", (area.width * OVERSAMPLING, area.height * OVERSAMPLING))
+        middle = stencil.width // 2, stencil.height // 2
+        ImageDraw.Draw(stencil).text(middle, item.name, 255, font(area.height), anchor="mm")
+        self.image.paste(ink, (area.x, area.y), stencil.reduce(OVERSAMPLING))
 
 
 def cases(seed: int, count: int, kinds: Sequence[Kind]) -> list[Case]:

@@ -33,8 +33,8 @@ class Referee:
         self._loop, self._marks, self._max_steps = loop, marks, max_steps
         self._after_press = after_press
         self._presses = ("click",) if stage.one_click else ("click", "drag", "scroll")
-        self._proves = mode == "verified" and stage.reacts
-        self._one_press = stage.one_click and not self._proves
+        self.proves = mode == "verified" and stage.reacts
+        self._one_press = stage.one_click and not self.proves
         self.actions = (*LOOKING[mode], *self._presses)
         self.steps = self.presses = self.image_tokens = 0
 
@@ -48,14 +48,14 @@ class Referee:
         self.steps += 1
         if request.action not in self.actions:
             return _refusal(request, "not_in_mode", f"Use only: {', '.join(self.actions)}.")
-        blind = request.action in self._presses and not self._proves
+        blind = request.action in self._presses and not self.proves
         changes = {
             "view": request.view.model_copy(update={"marks": self._marks}),
             "arguments": request.arguments | ({"show": "none"} if blind else {}),
         }
         result = self._loop.perform(request.model_copy(update=changes), cancel)
-        if result.refusal == "unavailable":
-            # A desktop that has died must not pass for an agent that missed.
+        if result.refusal in ("unavailable", "stopped"):
+            # A desktop that has died, or that `trueaim stop` has halted, must not pass for a miss.
             raise Unavailable(result.text)
         if request.action in self._presses and not result.refusal:
             self.presses += 1

@@ -47,7 +47,7 @@ def cases(path: Path, seed: int, count: int) -> list[Case]:
         for place, entry in annotations.read(file):
             try:
                 image, size = locate(entry.image)
-                _check(entry, size)
+                _check(entry := entry.in_pixels(size), size)
             except ValueError as error:
                 raise Refused("bad_input", f"{place}: {error}") from None
             # With its content in its id, an entry that has been edited is attempted again.
