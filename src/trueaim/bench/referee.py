@@ -54,7 +54,7 @@ class Referee:
             "arguments": request.arguments | ({"show": "none"} if blind else {}),
         }
         result = self._loop.perform(request.model_copy(update=changes), cancel)
-        if result.refusal in ("unavailable", "stopped"):
+        if result.refusal in ("unavailable", "halted"):
             # A desktop that has died, or that `trueaim stop` has halted, must not pass for a miss.
             raise Unavailable(result.text)
         if request.action in self._presses and not result.refusal:
