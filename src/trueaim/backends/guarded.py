@@ -26,6 +26,9 @@ class GuardedInput(Input):
         self._device.button(button, down, nth)
         self._note("buttons", button, down)
 
+    def await_release(self, button: Button) -> None:
+        self._device.await_release(button)
+
     def key(self, key: str, down: bool) -> None:
         self._note("keys", key, True)
         try:

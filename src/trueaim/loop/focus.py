@@ -15,7 +15,7 @@ RETURN_SECS = 1.0
 class Focus:
     def __init__(self, system: System, clock: Clock) -> None:
         self._system, self._clock = system, clock
-        self._host = Host()
+        self._host = Host(system.x_display)
         self._is_host: dict[str, bool] | None = None
         self._noted = False
         self.expected: str | None = None

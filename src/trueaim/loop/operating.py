@@ -17,6 +17,7 @@ CATCH_UP_SECS = 1.0
 
 def list_elements(call: Call, action: ElementList) -> None:
     session = call.session
+    session.policy.need_unlocked()
     window = windowing.find(call, action.window)
     region = windowing.need_showing(call, window)
     found = session.inspector.ask(lambda tree: tree.elements(window, region))

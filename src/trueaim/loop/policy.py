@@ -86,9 +86,13 @@ class Policy:
                 "frame before you go on.",
             )
         if self._clock.now() - self._lock_checked >= LOCK_CHECK_SECS:
-            if self._system.locked():
-                raise Interrupted("locked", f"{LOCKED} Ask the user to unlock it.")
+            self.need_unlocked()
             self._lock_checked = self._clock.now()
+
+    def need_unlocked(self) -> None:
+        """Also for whatever would read behind the lock."""
+        if self._system.locked():
+            raise Interrupted("locked", f"{LOCKED} Ask the user to unlock it.")
 
     def disturbed(self) -> bool:
         """Whether a person has touched anything since this action was let in."""

@@ -51,6 +51,7 @@ def photograph(call: Call, window: Window) -> Frame:
 
 def list_windows(call: Call, _: WindowList) -> None:
     session = call.session
+    session.policy.need_unlocked()
     windows, focused = session.scope.windows(), session.backend.system.focused()
     sizes = ", ".join(f"{n}: {d.width}x{d.height}" for n, d in enumerate(session.displays, 1))
     lines = [f"Displays {sizes}. {len(windows)} windows, topmost first:"]
@@ -104,6 +105,7 @@ def clipboard(call: Call, action: Clipboard) -> None:
         system.set_clipboard(action.text)
         call.say(f"The clipboard now holds your {len(action.text)} characters.")
         return
+    call.session.policy.need_unlocked()
     text = system.clipboard()
     facts["length"] = len(text)
     call.say(f"The clipboard holds {len(text)} characters of text.")

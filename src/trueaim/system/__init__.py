@@ -20,6 +20,9 @@ class Window:
 class System:
     """What a platform cannot observe reads as unknown; what it cannot do raises `Unsupported`."""
 
+    x_display: str | None = None
+    """The X server that window ids belong to, if any."""
+
     def windows(self) -> list[Window]:
         """Application windows, topmost first."""
         raise Unsupported("This desktop does not list its windows. Use a screenshot.")

@@ -19,10 +19,16 @@ def inherited(name: str) -> str | None:
     return None
 
 
+def _server(display: str) -> str:
+    return display.rpartition(":")[2].partition(".")[0]
+
+
 class Host:
-    def __init__(self) -> None:
+    def __init__(self, display: str | None = None) -> None:
         self._pids = [process.pid for process in psutil.Process().parents()]
         self._named = inherited("WINDOWID")  # Terminals name their window there.
+        if self._named and display and _server(inherited("DISPLAY") or display) != _server(display):
+            self._named = None  # On another X server the same number is some other window.
 
     def among(self, windows: list[Window]) -> set[str]:
         """The windows of our nearest ancestor that has any. Further up is the desktop itself."""

@@ -27,10 +27,11 @@ _PLACE = X.StaticGravity | 0xF << 8 | _FROM_PAGER << 12
 
 class X11System(System):
     def __init__(self, link: Connection) -> None:
-        self._link = link
+        self._link, self.x_display = link, link.name
         self._presence, self._login = Presence(link.name), LoginSession(link.name)
         self._offer: x11_clipboard.Offer | None = None
-        self._second: Connection | None = None
+        # Opened now, as connecting redirects stdout, which no background thread may do.
+        self._second = Connection(link.name)
         self._second_lock, self._closed = threading.Lock(), False
 
     def windows(self) -> list[Window]:
@@ -143,7 +144,6 @@ class X11System(System):
         with self._second_lock:
             if self._closed:
                 raise Unavailable("This desktop has been closed.")
-            self._second = self._second or Connection(self._link.name)
             with self._second.alive():
                 self._second.events()  # Keymap notices would pile up.
                 yield self._second

@@ -16,7 +16,8 @@ from trueaim.errors import Unavailable
 _QUERY_VERSION = 47
 _PRESSES = {xinput.RawKeyPress: "key", xinput.RawButtonPress: "button"}
 _RELEASES = {xinput.RawKeyRelease: "key", xinput.RawButtonRelease: "button"}
-_RAW = sum(1 << kind for kind in (*_PRESSES, *_RELEASES, xinput.RawMotion))
+_TOUCHSCREEN = (22, 23, 24)
+_RAW = sum(1 << kind for kind in (*_PRESSES, *_RELEASES, xinput.RawMotion, *_TOUCHSCREEN))
 _HOTKEY = ("Control_L Control_R", "Alt_L Alt_R", "Shift_L Shift_R", "Escape")
 
 
@@ -28,8 +29,8 @@ class Presence:
         self._closed = False
         self.on_hotkey: Callable[[], object] = lambda: None
         with link.alive():
-            # Before 2.1, which python-xlib does not ask for, a grab would hide events from us.
-            link.ask(xinput.extname, _QUERY_VERSION, pack("HH", 2, 1))
+            # python-xlib asks for 2.0, which has no touchscreens, and lets a grab hide events.
+            link.ask(xinput.extname, _QUERY_VERSION, pack("HH", 2, 2))
             masks = [
                 (xinput.AllMasterDevices, _RAW),
                 (xinput.AllDevices, xinput.HierarchyChangedMask),

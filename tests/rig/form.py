@@ -1,0 +1,42 @@
+"""A real GTK application, which gives its own account of its controls."""
+
+import json
+import os
+import signal
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+
+from tests.rig.desk import eventually
+
+COMMAND = ["/usr/bin/python3", str(Path(__file__).with_name("form_app.py"))]
+
+
+class Form:
+    def __init__(self, desk, title="Form", corner=(100, 100), **env):
+        self._desk = desk
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        self.process = desk.spawn(*COMMAND, title, *map(str, corner), env=desk.env | env, **pipes)
+        self.id = eventually(lambda: self["active"] and self["id"])
+
+    def __getitem__(self, name):
+        print(file=self.process.stdin, flush=True)
+        return json.loads(self.process.stdout.readline())[name]
+
+    def middle(self, name):
+        x, y, width, height = self["areas"][name]
+        return x + width // 2, y + height // 2
+
+    @contextmanager
+    def frozen(self):
+        os.kill(self.process.pid, signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            os.kill(self.process.pid, signal.SIGCONT)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._desk.stop(self.process)

@@ -1,0 +1,96 @@
+import asyncio
+
+import pytest
+from mcp_types import ElicitResult, InputRequiredResult
+
+import trueaim
+from tests.rig import mcp
+from tests.rig.desk import eventually
+from tests.rig.terminal import Terminal
+
+KEYBOARD = "Allow the agent to use the keyboard?"
+
+
+@pytest.fixture
+def terminal(desk):
+    with Terminal(desk) as terminal:
+        yield terminal
+
+
+def test_keyboard_level_asks_a_fixed_question_for_each_use(desk, terminal):
+    asked = []
+    with trueaim.connect(desk.name, confirm="keyboard", ask=lambda q: not asked.append(q)) as d:
+        d.screenshot()
+        d.move(900, 600)
+        d.type("one")
+        d.type("two")
+    assert asked == [KEYBOARD, KEYBOARD]
+    eventually(lambda: terminal.text == "onetwo")
+
+
+@pytest.mark.parametrize("confirm", ["input", lambda _: "no", lambda _: None])
+def test_only_true_is_a_yes(desk, confirm):
+    with trueaim.connect(desk.name, confirm=confirm) as desktop:
+        assert desktop.perform("type", {"text": "x"}).refusal == "unapproved"
+
+
+def test_the_model_cannot_approve_its_own_call(desk):
+    with trueaim.connect(desk.name, confirm="input") as desktop:
+        assert desktop.perform("type", {"text": "x", "approved": True}).refusal == "bad_input"
+
+
+@pytest.mark.parametrize("mode", ["legacy", "2026-07-28"])
+def test_elicitation(env, terminal, mode):
+    asked, answers = [], iter(["decline", "cancel", "accept"])
+
+    async def person(_, params):
+        asked.append(params.message)
+        return ElicitResult(action=next(answers))
+
+    async def run():
+        async with mcp.client(
+            env, "--confirm=keyboard", mode=mode, elicitation_callback=person
+        ) as c:
+            return [await c.call_tool("computer_keyboard_type", {"text": text}) for text in "abc"]
+
+    assert [result.is_error for result in asyncio.run(run())] == [True, True, False]
+    assert asked == [KEYBOARD] * 3
+    assert eventually(lambda: terminal.text) == "c"
+
+
+def test_a_host_that_cannot_ask_gets_a_no(env):
+    with mcp.RawServer(env, "--confirm=input") as server:
+        result = server.call("keyboard_type", text="x")
+    assert result["isError"]
+    assert "none can be asked" in result["content"][0]["text"]
+
+
+def test_an_approval_serves_once_and_only_for_its_own_call(env, terminal):
+    async def person(*_):
+        raise AssertionError("the test answers by itself")
+
+    async def run():
+        options = {"mode": "2026-07-28", "elicitation_callback": person}
+        async with mcp.client(env, "--confirm=input", **options) as client:
+
+            async def call(text, asked=None):
+                yes = (
+                    dict.fromkeys(asked.input_requests, ElicitResult(action="accept"))
+                    if asked
+                    else None
+                )
+                return await client.session.call_tool(
+                    "computer_keyboard_type",
+                    {"text": text},
+                    input_responses=yes,
+                    request_state=asked and asked.request_state,
+                    allow_input_required=True,
+                )
+
+            assert isinstance(await call("other", await call("a")), InputRequiredResult)
+            asked = await call("b")
+            assert not (await call("b", asked)).is_error
+            assert isinstance(await call("b", asked), InputRequiredResult)
+
+    asyncio.run(run())
+    assert eventually(lambda: terminal.text) == "b"
