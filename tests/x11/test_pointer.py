@@ -1,3 +1,6 @@
+from threading import Timer
+
+import psutil
 import pytest
 
 
@@ -22,6 +25,15 @@ def test_multi_clicks_buttons_and_modifiers(browser, desktop, shot, desk):
     ]
     assert pressed == [*((0, n, False, False) for n in (1, 2, 3)), (2, 1, True, True)]
     assert not desk.held()
+
+
+def test_a_click_that_a_busy_window_manager_holds_back_is_waited_for(browser, desktop, shot):
+    browser.js("onmousedown = () => document.body.append('pressed')")
+    (manager,) = (child for child in psutil.Process().children() if child.name() == "openbox")
+    manager.suspend()
+    Timer(1.5, manager.resume).start()
+    assert desktop.click(300, 300, shot, count=2).verdict == "changed"
+    assert [event["detail"] for event in browser.events("mousedown")] == [1, 2]
 
 
 def test_a_button_stays_down_between_calls_until_the_desktop_closes(desktop, shot, desk):

@@ -10,9 +10,10 @@ from trueaim.errors import Refused, Unavailable
 from trueaim.input import Button, Direction, Input
 from trueaim.input.keysyms import keysym
 from trueaim.input.x11_keymap import Keymap, Layout, Stroke
-from trueaim.input.x11_receipt import await_receipt, await_reload
+from trueaim.input.x11_receipt import await_receipt, await_reload, await_thaw
 
 _BUTTONS = {"left": 1, "middle": 2, "right": 3, "back": 8, "forward": 9}
+_MASKS = {"left": X.Button1Mask, "middle": X.Button2Mask, "right": X.Button3Mask}
 _WHEEL = {"up": 4, "down": 5, "left": 6, "right": 7}
 _ROWS = {24: "qwertyuiop", 38: "asdfghjkl", 52: "zxcvbnm"}
 _QWERTY = {key: first + index for first, row in _ROWS.items() for index, key in enumerate(row)}
@@ -40,6 +41,10 @@ class X11Input(Input):
 
     def button(self, button: Button, down: bool, nth: int = 1) -> None:
         self._send((X.ButtonPress if down else X.ButtonRelease, _BUTTONS[button]))
+
+    def await_release(self, button: Button) -> None:
+        with self._link.alive():
+            await_thaw(self._link, _MASKS.get(button, 0))
 
     def scroll(self, direction: Direction) -> None:
         self._send((X.ButtonPress, _WHEEL[direction]), (X.ButtonRelease, _WHEEL[direction]))
@@ -100,7 +105,7 @@ class X11Input(Input):
             return layout.strokes[keysym(key)]
         taken = {code for stroke in self._down.values() for code in stroke}
         spare = [stroke for stroke in layout.spare if stroke[-1] not in taken]
-        # Applications know a shortcut by the key's place as well, so a letter goes where it belongs.
+        # Applications know a shortcut by the key's place as well, so a letter goes in its own.
         stroke = (_QWERTY[key],) if key in _QWERTY else _need_spare(spare)[0]
         self._borrowed.add(key)
         self._keymap.lend({keysym(key): stroke})

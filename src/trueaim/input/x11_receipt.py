@@ -51,6 +51,19 @@ def await_reload(link: Connection) -> None:
             _await_idle(link, psutil.Process(pid), BLIND_WAIT_SECS)
 
 
+def await_thaw(link: Connection, button_mask: int) -> None:
+    """A window manager freezes the pointer at a press, until it has looked at it. Meanwhile the
+    button reads as down, and keys would overtake the click. A new keymap can keep it that busy."""
+
+    def released() -> bool:
+        if down := link.root.query_pointer().mask & button_mask:
+            time.sleep(0.001)
+        return not down
+
+    with suppress(Refused):  # A person may be holding the same button.
+        _until(released, PATIENCE_SECS)
+
+
 def _ping(link: Connection, window: Any) -> None:
     """Toolkits answer a ping in turn with their other events."""
     token = next(_tokens)
