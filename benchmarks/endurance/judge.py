@@ -1,0 +1,39 @@
+"""Decides whether what the page saw is what the calls asked for, and whether use is flat."""
+
+from statistics import median
+
+SLACK = {"megabytes": 10, "threads": 0, "descriptors": 0, "children": 0}
+
+
+def accounts_for(calls, events):
+    """True if the events are the calls' own, in the calls' order, with nothing left over."""
+    reached = {0}
+    for call in calls:
+        reached = {end for start in reached for end in _ends(call, events, start)}
+    return len(events) in reached
+
+
+def _ends(call, events, start):
+    if "refusal" in call.facts:
+        lengths = [call.facts.get("typed", 0)]
+    elif call.facts:
+        lengths = [len(call.events)]
+    else:  # Cancelled, so it may have stopped anywhere.
+        lengths = range(len(call.events) + 1)
+    for length in lengths:
+        end = start + length
+        if events[start:end] != call.events[:length]:
+            return
+        yield end
+        # A drag that is cut short lets go where it has got to.
+        dragging = call.tool == "mouse_drag" and not call.facts and length == 1
+        if dragging and "".join(events[end : end + 1]).startswith("release left"):
+            yield end + 1
+
+
+def growth(samples):
+    """What is higher in the last three tenths than in the three after the first, which warms up."""
+    for name, slack in SLACK.items():
+        early, late = (median(s[name] for s in part) for part in (samples[1:4], samples[-3:]))
+        if late > early + slack:
+            yield f"{name} grew from {early} to {late}"
