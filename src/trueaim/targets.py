@@ -19,7 +19,7 @@ from trueaim.loop.rules import Rules
 if TYPE_CHECKING:
     from trueaim.loop.backend import Backend
 
-_TARGET = re.compile(r"local|private|ssh://.+|[\w.-]*:\d+(\.\d+)?")
+_TARGET = re.compile(r"local|private|windows|ssh://.+|[\w.-]*:\d+(\.\d+)?")
 _REMOTE_IS_READ_ONLY = (
     "trueaim: this ssh target is read-only. For input, give --confirm input or --allow-input."
 )
@@ -29,11 +29,16 @@ class Options(Rules, View):
     """The keywords of `connect`, which are also the options of the command line."""
 
     target: str = Field(
-        "local", description="local, private, an X display such as :1, or ssh://user@host"
+        "local",
+        description="local, private, an X display such as :1, ssh://user@host, or windows from WSL",
     )
     program: str | None = Field(None, description="the command to run on a private desktop")
     trace: Path | None = Field(None, description="record every action in this folder")
     allow_input: bool = Field(False, description="let an ssh target take input without --confirm")
+
+    @property
+    def remote(self) -> bool:
+        return self.target == "windows" or self.target.startswith("ssh://")
 
     @property
     def view(self) -> View:
@@ -89,10 +94,11 @@ def open_entrance(options: Options) -> Entrance:
         from trueaim.trace.recorder import Recorder
 
         recorder = Recorder(options.trace)
-    if options.target.startswith("ssh://"):
+    if options.remote:
         from trueaim.remote.ssh import open_remote
 
-        if not (options.read_only or options.allow_input or options.confirm == "input"):
+        chosen = options.read_only or options.allow_input or options.confirm == "input"
+        if options.target != "windows" and not chosen:
             print(_REMOTE_IS_READ_ONLY, file=sys.stderr)
             options = options.model_copy(update={"read_only": True})
         given = options.model_dump(mode="json", exclude_defaults=True)

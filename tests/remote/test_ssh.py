@@ -16,7 +16,6 @@ from tests.rig.ssh import script
 from tests.rig.sway import Sway
 from tests.suite.page import PageStage
 from trueaim import cli
-from trueaim.remote.ssh import examine, open_remote
 
 
 @pytest.fixture
@@ -165,10 +164,11 @@ def test_a_link_that_goes_silent_lets_go_and_the_next_input_is_refused(remote, d
     assert [event["key"] for event in browser.events("keydown")] == ["Shift"]
 
 
-def test_doctor_runs_on_the_far_side(sshd, target, desk):
-    found = examine(target)
-    assert f"desktop: X11 on {desk.name}" in found.report
-    assert "Xvfb is missing" in found.report
+def test_doctor_runs_on_the_far_side(sshd, target, desk, browser, capsys):
+    assert cli.main(["doctor", "--target", target]) == 0
+    report = capsys.readouterr().out
+    assert f"desktop: X11 on {desk.name}" in report
+    assert "Xvfb is missing" in report
 
 
 def test_the_windows_route_runs_an_exe_over_the_same_pipe(sshd, desk, browser, monkeypatch):
@@ -176,7 +176,7 @@ def test_the_windows_route_runs_an_exe_over_the_same_pipe(sshd, desk, browser, m
     (sshd.root / "near/trueaim.exe").symlink_to(sshd.bin / "trueaim")
     monkeypatch.setenv("DISPLAY", desk.name)
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
-    with trueaim.Desktop(open_remote({"target": "windows"})) as desktop:
+    with trueaim.connect("windows") as desktop:
         hit_the_dot(desktop, browser)
     assert "Accepted" not in sshd.log
 

@@ -110,10 +110,13 @@ def test_a_loop_that_cannot_start_says_why(shell):
 
 def test_keys_never_reach_the_terminal_that_runs_the_verbs(shell, desk):
     with Terminal(desk) as terminal:
-        shell.env["WINDOWID"] = terminal.window
         shell.json("screenshot")
+        shell.env["WINDOWID"] = terminal.window
         assert shell.json("type", "x")["refusal"] == "host_focused"
-        assert terminal.text == ""
+        del shell.env["WINDOWID"]
+        shell.json("screenshot")
+        shell.json("type", "y")
+        assert eventually(lambda: terminal.text) == "y"
 
 
 def test_the_client_loads_no_heavy_library(shell):

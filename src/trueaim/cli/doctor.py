@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from trueaim.cli.options import Commands, add_options, read_options
 from trueaim.errors import Refused, Unsupported
-from trueaim.targets import Options, connect, opener
+from trueaim.targets import Options, opener
 
 if TYPE_CHECKING:
     from trueaim.loop.backend import Backend
@@ -124,11 +124,14 @@ def _open(options: Options, stack: ExitStack) -> "Backend":
     return stack.enter_context(closing(Private(options.program))).open_backend()
 
 
-def _check_remote(options: Options) -> int:
-    with connect(options.target, read_only=True) as desktop:
-        desktop.screenshot()
-    print("ok    desktop: its screen can be read. Run `trueaim doctor` there for the rest.")
-    return 0
+def _check_remote(options: Options, self_test: bool) -> int:
+    from trueaim.remote.ssh import examine
+
+    if self_test:
+        raise Refused("bad_input", "Run `trueaim doctor --self-test` on that machine itself.")
+    found = examine(options.target)
+    print(found.report, end="")
+    return int(not found.healthy)
 
 
 def _run(arguments: argparse.Namespace) -> int:
@@ -136,8 +139,8 @@ def _run(arguments: argparse.Namespace) -> int:
     failed = False
     with ExitStack() as stack:
         try:
-            if options.target.startswith("ssh://"):
-                return _check_remote(options)
+            if options.remote:
+                return _check_remote(options, arguments.self_test)
             backend = stack.enter_context(closing(_open(options, stack)))
         except Refused as refusal:
             print(f"FAIL  desktop: {refusal}")

@@ -108,6 +108,8 @@ class Engine:
                 action = actions.parse(request.action, request.arguments)
                 self._policy.permit(action, request.approved)
                 call = Call(self._connect(), request.view, result)
+                if request.caller:
+                    call.session.focus.answer_to(request.caller)
                 self._run(call, action)
             except Refused as refusal:
                 result.refusal = refusal.reason

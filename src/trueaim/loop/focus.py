@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from contextlib import suppress
 
+import psutil
+
 from trueaim.aim.geometry import Rect
 from trueaim.errors import Refused, Unsupported
 from trueaim.loop.clock import Clock
@@ -19,6 +21,13 @@ class Focus:
         self._is_host: dict[str, bool] | None = None
         self._noted = False
         self.expected: str | None = None
+
+    def answer_to(self, caller: int) -> None:
+        """A background loop outlives its ancestors, and may be called from several terminals."""
+        with suppress(psutil.Error):
+            self._host, self._is_host = Host(self._system.x_display, caller), None
+        if self.is_host(self.expected):
+            self.expected = None
 
     def note(self) -> None:
         """The model has looked or acted. The host may hold the focus only to approve that."""

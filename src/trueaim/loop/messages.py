@@ -40,6 +40,8 @@ class Request(Message):
     view: View = Field(default_factory=View)
     approved: bool = False
     """A person has said yes. Set only by the code that asked, after an `unapproved` refusal."""
+    caller: int | None = None
+    """The process that asks, if it is another on this machine. The agent's host is its ancestor."""
 
 
 class Aim(Message):

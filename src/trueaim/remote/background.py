@@ -22,7 +22,7 @@ START_SECS = 60
 
 def open_background(options: dict[str, Any]) -> Entrance:
     """`options` are those of `connect`, as JSON values. Closing this leaves the loop running."""
-    return Client(partial(_dial, options))
+    return Client(partial(_dial, options), caller=os.getpid())
 
 
 def quit_all() -> int:
@@ -50,7 +50,6 @@ def _start(place: Place, options: dict[str, Any]) -> Channel:
     detach = 0
     if sys.platform == "win32":
         detach = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-    # It stays our child until we exit, which is how it finds the agent's host among its ancestors.
     with os.fdopen(private.create(place.log), "wb") as log:
         loop = subprocess.Popen(
             [sys.executable, "-P", "-m", "trueaim", "loop", str(place.stem), json.dumps(options)],

@@ -30,8 +30,10 @@ _BROKEN = (EOFError, OSError, ValidationError)
 class Client:
     """Dials on first use, and again after the link has dropped."""
 
-    def __init__(self, dial: Dial, observer: "Observer | None" = None) -> None:
-        self._dial, self._observer = dial, observer
+    def __init__(
+        self, dial: Dial, observer: "Observer | None" = None, caller: int | None = None
+    ) -> None:
+        self._dial, self._observer, self._caller = dial, observer, caller
         self._channel: Channel | None = None
         self._turn = threading.Lock()
         self._closed = False
@@ -47,7 +49,8 @@ class Client:
                 # Checked before JSON has it: NaN would cross as null, which means "in place".
                 action = parse(request.action, request.arguments)
                 arguments = action.model_dump(mode="json", exclude_unset=True)
-                checked = request.model_copy(update={"arguments": arguments})
+                ours = {"arguments": arguments, "caller": self._caller}
+                checked = request.model_copy(update=ours)
                 result = self._exchange(self._connect(action, stopped), checked, stopped)
             except Refused as refusal:
                 name = request.action[:40]

@@ -8,11 +8,11 @@ import psutil
 from trueaim.system import Window
 
 
-def inherited(name: str) -> str | None:
+def inherited(name: str, pid: int | None = None) -> str | None:
     """A variable of ours or of our nearest ancestor that has it: MCP clients pass on only a few."""
-    if name in os.environ:
+    if pid is None and name in os.environ:
         return os.environ[name]
-    for process in psutil.Process().parents():
+    for process in [psutil.Process(pid), *psutil.Process(pid).parents()]:
         with suppress(psutil.Error):
             if value := process.environ().get(name):
                 return value
@@ -24,10 +24,12 @@ def _server(display: str) -> str:
 
 
 class Host:
-    def __init__(self, display: str | None = None) -> None:
-        self._pids = [process.pid for process in psutil.Process().parents()]
-        self._named = inherited("WINDOWID")  # Terminals name their window there.
-        if self._named and display and _server(inherited("DISPLAY") or display) != _server(display):
+    def __init__(self, display: str | None = None, pid: int | None = None) -> None:
+        """The host of process `pid`, or else our own."""
+        self._pids = [process.pid for process in psutil.Process(pid).parents()]
+        self._named = inherited("WINDOWID", pid)  # Terminals name their window there.
+        shown_on = self._named and inherited("DISPLAY", pid)
+        if shown_on and display and _server(shown_on) != _server(display):
             self._named = None  # On another X server the same number is some other window.
 
     def among(self, windows: list[Window]) -> set[str]:
