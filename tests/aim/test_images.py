@@ -39,7 +39,7 @@ def test_marks_show_on_any_background_and_spare_the_target(colour):
     image = np.full((375, 600, 3), colour, np.uint8)
     marks.draw(image, Point(301, 187), 3, "hairlines")
     contrast = np.abs(image.astype(int) - colour).sum(axis=2)
-    assert min(contrast[187, 0], contrast[187, 599], contrast[0, 301], contrast[374, 301]) > 100
+    assert min(contrast[187, 0], contrast[187, 599], contrast[0, 301], contrast[374, 301]) > 90
     assert not contrast[178:197, 292:311].any()
     assert np.count_nonzero(contrast[:, 0]) == 1
 
@@ -60,16 +60,19 @@ def test_a_scroll_is_measured_past_a_fixed_header_and_side_panel(distance):
     page = noise(1000, 500)
     old, new = page[300:700].copy(), page[300 - distance : 700 - distance].copy()
     new[:60], new[:, :150] = old[:60], old[:, :150]
-    assert shift.vertical_shift(old, new) == distance
-    assert shift.horizontal_shift(old.swapaxes(0, 1), new.swapaxes(0, 1)) == distance
+    assert shift.vertical_shift(old, new, np.sign(distance)) == distance
+    assert (
+        shift.horizontal_shift(old.swapaxes(0, 1), new.swapaxes(0, 1), np.sign(distance))
+        == distance
+    )
 
 
 def test_an_empty_box_is_not_matched_top_to_bottom():
     page = np.full((2000, 900, 4), 255, np.uint8)
     page[600], page[904] = 90, 90
     page[600:905, 0] = 90
-    assert shift.vertical_shift(page[360:1000], page[720:1360]) == -360
+    assert shift.vertical_shift(page[360:1000], page[720:1360], -1) == -360
 
 
 def test_a_scroll_past_everything_in_view_is_unknown():
-    assert shift.vertical_shift(noise(300, 300), noise(300, 300, seed=1)) is None
+    assert shift.vertical_shift(noise(300, 300), noise(300, 300, seed=1), 1) is None

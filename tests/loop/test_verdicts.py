@@ -98,6 +98,53 @@ def test_a_hit_returns_once_it_settles_and_a_miss_waits_half_a_second():
     assert 0.48 <= world.since_press() <= 0.53
 
 
+@pytest.mark.parametrize("painters", [[], [effect(BUTTON)]], ids=["silent", "pressed look"])
+def test_a_busy_application_is_waited_for(painters):
+    dialog = Rect(400, 20, 200, 140)
+    world = Simulated(*painters, effect(dialog, delay=0.8))
+    world.work = 0.8
+    world.desktop.screenshot()
+    assert dialog in world.desktop.click(*BUTTON.centre).change.areas
+
+
+def test_the_last_actions_trailing_paint_is_not_credited_to_a_miss():
+    world, _ = click(effect(BUTTON), effect((20, 380, 90, 12), delay=0.25))
+    assert (
+        world.desktop.click(100, 100, world.engine.session.album.last_screenshot).verdict
+        == "uncertain"
+    )
+
+
+def test_a_repeat_is_exempt_only_from_frames_that_the_press_knew():
+    world = Simulated(labelled(lambda world: "Drop" if later(world) else "Save"))
+    older = world.desktop.screenshot()
+    world.think(2)
+    world.desktop.click(*BUTTON.centre, world.desktop.screenshot())
+    with pytest.raises(Refused, match="Nothing was pressed"):
+        world.desktop.click(*BUTTON.centre, older)
+
+
+def ants(world, canvas):
+    for step in range(int(world.now * 5) % 8, 300, 8):
+        for y in (100, 300):
+            fill(canvas, (150 + step, y, 4, 1), 0)
+        for x in (150, 453):
+            fill(canvas, (x, 100 + step * 2 // 3, 1, 3), 0)
+
+
+@pytest.mark.parametrize("drawn", [(151, 101, 302, 199), (250, 190, 100, 8)])
+def test_a_selections_moving_outline_hides_nothing_inside_it(drawn):
+    assert click(effect(drawn, (0, 140, 255)), ants)[1].verdict == "changed"
+
+
+def test_a_tooltip_that_the_press_closes_is_no_effect():
+    world = Simulated(lambda world, canvas: world.pressed or tooltip(world, canvas))
+    world.desktop.screenshot()
+    world.desktop.move(*BUTTON.centre)
+    world.think(3)
+    assert world.desktop.click().verdict == "unchanged"
+
+
 def test_a_moving_target_is_pressed_and_uncertain():
     world, result = click(spinner, at=(480, 60))
     assert (len(world.pressed), result.verdict) == (1, "uncertain")

@@ -25,14 +25,17 @@ class VirtualClock(Clock):
         self.time += max(seconds, 1e-6)
 
 
-class Simulated(Capture, Input):
+class Simulated(Capture, Input, System):
     """Each painter draws on the screen from this object's state, at 60 frames a second."""
+
+    work = 0.0
+    """How long the application is busy after the first press."""
 
     def __init__(self, *painters):
         self.painters, self.clock = list(painters), VirtualClock()
         self.pointer, self.moved_at = Point(5, 5), 0.0
         self.pressed, self.events = [], []
-        backend = Backend("simulated", self, self, System(), lambda: None)
+        backend = Backend("simulated", self, self, self, lambda: None)
         self.engine = Engine(lambda: backend, clock=self.clock)
         self.desktop = Desktop(self.engine, View())
 
@@ -49,6 +52,11 @@ class Simulated(Capture, Input):
         while self.clock.time < end:
             self.clock.nap(0.04)
             self.engine.session.watch.look(learn=True)
+
+    def effort(self, point):
+        return lambda: (
+            min(max(0, self.clock.time - self.pressed[0]), self.work) if self.pressed else 0
+        )
 
     def monitors(self):
         return [Monitor("only", AREA)]

@@ -3,6 +3,8 @@ from threading import Timer
 import psutil
 import pytest
 
+from trueaim.aim.geometry import Point
+
 
 @pytest.fixture
 def shot(browser, desktop):
@@ -62,3 +64,15 @@ def test_scrolling_both_ways_and_at_the_end(browser, desktop):
     desktop.scroll("up", 10)
     stuck = desktop.scroll("up", 2)
     assert (stuck.verdict, stuck.scrolled) == ("unchanged", (0, 0))
+
+
+@pytest.mark.parametrize("across", [20, 150])
+def test_the_highlight_that_follows_the_pointer_in_a_list_is_not_stale(browser, desktop, across):
+    options = "".join(f"<option>{city}" for city in ("Paris", "Kyoto", "Lima", "Oslo"))
+    browser.show(f"<select id=city style='margin:90px;width:240px'>{options}</select>")
+    opened = desktop.click(100, 66, desktop.screenshot())
+    popup = max(opened.change.areas, key=lambda area: area.area)
+    shot = desktop.screenshot().frame
+    x, y = shot.from_screen(Point(90 + across, popup.bottom - 62))
+    desktop.click(x, y)
+    assert browser.js("city.value") == "Kyoto"

@@ -22,11 +22,21 @@ class Patch:
     """One connected change between two looks at the screen."""
 
     box: Rect
+    weight: int
+    """About how many of the box's pixels changed."""
     caret: Literal["on", "off"] | None = None
 
 
 def patches(old: Sample, new: Sample) -> list[Patch]:
-    return [Patch(box, _caret(old, new, box)) for box in changed_boxes(old, new)]
+    return [
+        Patch(box, _weight(old, new, box), _caret(old, new, box)) for box in changed_boxes(old, new)
+    ]
+
+
+def _weight(old: Sample, new: Sample, box: Rect) -> int:
+    step = 1 + box.height // 100
+    was, now = (_words(sample.crop(box).pixels)[::step] for sample in (old, new))
+    return step * int(np.count_nonzero(was != now))
 
 
 def changed_boxes(old: Sample, new: Sample) -> list[Rect]:
@@ -74,9 +84,11 @@ def _words(pixels: Pixels) -> Pixels:
 def _components(mask: Pixels, reach: int) -> list[Rect]:
     """Tight boxes round the groups of set cells, joining those fewer than `reach` cells apart."""
     joined = cv2.dilate(mask, np.ones((reach, reach), np.uint8))
-    outlines, _ = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    outlines, nesting = cv2.findContours(joined, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    # Holes are left out, but not what lies in them: a selection's moving outline hides nothing.
+    outer = (outline for index, outline in enumerate(outlines) if nesting[0, index, 3] < 0)
     boxes = []
-    for x, y, width, height in map(cv2.boundingRect, outlines):
+    for x, y, width, height in map(cv2.boundingRect, outer):
         boxes.append(Rect(*cv2.boundingRect(mask[y : y + height, x : x + width])).shift(x, y))
     return boxes
 

@@ -17,7 +17,7 @@ SEARCH = (2 * LARGEST[0], 2 * LARGEST[1] + 100)
 class Control:
     box: Rect
     label: str
-    """`control` for a box or an icon, `link` or `text` for words, or an application's own description."""
+    """`control` for a box or icon, `link` or `text` for words, or the application's own words."""
 
 
 def find(sample: Sample, band: Rect) -> list[Control]:
@@ -44,7 +44,8 @@ def nearest(sample: Sample, point: Point, within: Rect) -> list[Control]:
     """The controls that reach into `within`, the likeliest to have been meant first."""
     found = [c for c in find(sample.grey(), within) if c.box.overlaps(within)]
     found = [part for control in found for part in _with_links(sample, control)]
-    found = [control for control in found if control.box.overlaps(within)]
+    # Separators and the borders of cells are lines, not controls.
+    found = [c for c in found if c.box.overlaps(within) and not _is_line(c.box)]
     boxes = [control.box for control in found if not control.box.holds(point)]
     outer = [c for c in found if not any(box != c.box and box.covers(c.box) for box in boxes)]
     # A card round the point is scenery when there are controls on it.
@@ -54,6 +55,10 @@ def nearest(sample: Sample, point: Point, within: Rect) -> list[Control]:
         if not any(o is not c and o.label == "control" and c.box.covers(o.box) for o in outer)
     ]
     return sorted(inner, key=lambda control: control.box.distance(point) + _handicap(control))
+
+
+def _is_line(box: Rect) -> bool:
+    return min(box.size) <= 3 and max(box.size) > 16
 
 
 def _handicap(control: Control) -> int:

@@ -40,5 +40,5 @@ def _ring(rgb: Pixels, at: Point, radius: int, weight: int) -> None:
 
 
 def _contrasting(under: Pixels) -> Pixels:
-    light = under @ np.array([0.3, 0.59, 0.11]) > 128
+    light = under @ np.array([0.3, 0.59, 0.11]) > 150
     return np.where(light[..., None], ON_LIGHT, ON_DARK)

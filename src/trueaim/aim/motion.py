@@ -28,7 +28,7 @@ TOUCH = 3
 NEIGHBOURHOOD = 48
 
 _SIGHTING = np.dtype(
-    [(name, "f8") for name in ("time", "left", "top", "right", "bottom")]
+    [(name, "f8") for name in ("time", "left", "top", "right", "bottom", "weight")]
     + [(name, "f8") for name in ("born", "steps", "gap", "pace")]
 )
 
@@ -58,19 +58,20 @@ class Motion:
 
         With `learn`, no action of ours is under way, so the surprises are remembered as well.
         """
-        judged = {p.box: self._judge(p.box, since, now) for p in patches if not p.caret}
-        ticks = [box for box, (known, run) in judged.items() if known and _is_tick(run)]
+        judged = {p: self._judge(p, since, now) for p in patches if not p.caret}
+        ticks = [patch.box for patch, (known, run) in judged.items() if known and _is_tick(run)]
         moving, surprises = self._sort_carets([p for p in patches if p.caret], now)
-        for box, (known, run) in judged.items():
+        for patch, (known, run) in judged.items():
+            box = patch.box
             # A clock's tens digit is new to us, but it turns with the units beside it.
             known = known or any(same_line(tick, box) for tick in ticks)
             (moving if known else surprises).append(box)
             if known or learn:
-                self._note(box, now, run)
+                self._note(patch, now, run)
         return moving, surprises
 
     def remember(self, box: Rect, time: float) -> None:
-        self._note(box, time, _Run(time))
+        self._note(Patch(box, box.area), time, _Run(time))
 
     def credit(self, box: Rect, now: float) -> None:
         """Records an effect of ours. What answers to input is not a thing that moves by itself."""
@@ -78,6 +79,14 @@ class Motion:
         alike = _longer_side(log) * 4 >= max(box.size)
         log["time"][self._near(box, TOUCH, now) & alike & (log["steps"] < 8)] = -np.inf
         self._redrawn.append((box, now))
+
+    def restart(self, pointers: list[Point], now: float) -> None:
+        """The pointer is about to move. What that sets off does not continue what came before."""
+        log = self._log
+        ended = self._unproven(now) & (log["time"] < now - BURST_GAP_SECS)
+        for pointer in pointers:
+            there = ended & _touching(log, Rect(*pointer, 1, 1), TOUCH)
+            log["born"][there], log["steps"][there] = now, 1
 
     def transitions_end(self, now: float, pointers: list[Point]) -> float:
         """When the young runs, such as a hover fade, can be called over if they add no step."""
@@ -91,11 +100,9 @@ class Motion:
         return -np.inf
 
     def forget_transitions(self, since: float, now: float, pointers: list[Point]) -> None:
-        """Ends the young runs and drops their steps since then, lest they explain away an effect."""
+        """Ends the young runs and drops their latest steps, lest they explain away an effect."""
         log = self._log
-        recent = log["time"] > now - 2 * LEARNING_SECS
-        proven = log["born"][recent & (log["time"] - log["born"] >= LEARNING_SECS)]
-        young = recent & ~np.isin(log["born"], proven)
+        young = self._unproven(now)
         log["steps"][young] = 1
         for index in np.flatnonzero(young & (log["time"] >= since)):
             box = _box(log[index])
@@ -145,9 +152,15 @@ class Motion:
         gaps = np.diff(_burst_starts(self._log["time"][self._near(box, TOUCH, now)]))
         return len(gaps) >= 2 or bool((abs(gaps - 1) <= BEAT_TOLERANCE_SECS).any())
 
-    def _judge(self, box: Rect, since: float, now: float) -> tuple[bool, _Run]:
-        kin = self._log[self._near(box, TOUCH, now)]
-        if not len(kin) or not _fits(box, kin):
+    def _judge(self, patch: Patch, since: float, now: float) -> tuple[bool, _Run]:
+        kin = self._log[self._near(patch.box, TOUCH, now)]
+        # A moving outline accounts for itself, and not for what is drawn inside it.
+        kin = kin[~_hollow(kin) | (_longer_side(kin) < 1.5 * max(patch.box.size))]
+        if (
+            not len(kin)
+            or not _fits(patch.box, kin)
+            or patch.weight > 400 + 10 * kin["weight"].max()
+        ):
             return False, _Run(now)
         last = kin[kin["time"] == kin["time"].max()]
         parent = last[last["steps"].argmax()]
@@ -178,8 +191,9 @@ class Motion:
             self._caret = patch.box, now
         return blinks, moves
 
-    def _note(self, box: Rect, time: float, run: _Run) -> None:
-        self._log[self._next] = (time, box.x, box.y, box.right, box.bottom, *run)
+    def _note(self, patch: Patch, time: float, run: _Run) -> None:
+        box = patch.box
+        self._log[self._next] = (time, box.x, box.y, box.right, box.bottom, patch.weight, *run)
         self._next = (self._next + 1) % len(self._log)
 
     def _near(self, box: Rect, gap: int, now: float) -> Pixels:
@@ -189,6 +203,14 @@ class Motion:
         recent = (log["time"] > now - MEMORY_SECS) & (log["time"] < now)
         near: Pixels = _touching(log, box, gap) & comparable & recent
         return near
+
+    def _unproven(self, now: float) -> Pixels:
+        """Recent sightings whose run has not lasted long enough to be believed."""
+        log = self._log
+        recent = log["time"] > now - 2 * LEARNING_SECS
+        proven = log["born"][recent & (log["time"] - log["born"] >= LEARNING_SECS)]
+        unproven: Pixels = recent & ~np.isin(log["born"], proven)
+        return unproven
 
     def _young(self) -> Pixels:
         log = self._log
@@ -216,6 +238,12 @@ def _touching(log: Pixels, box: Rect, gap: int) -> Pixels:
 def _longer_side(log: Pixels) -> Pixels:
     longer: Pixels = np.maximum(log["right"] - log["left"], log["bottom"] - log["top"])
     return longer
+
+
+def _hollow(log: Pixels) -> Pixels:
+    area = (log["right"] - log["left"]) * (log["bottom"] - log["top"])
+    hollow: Pixels = (area > 10_000) & (log["weight"] < 0.05 * area)
+    return hollow
 
 
 def _box(row: np.void) -> Rect:

@@ -11,12 +11,12 @@ FEWEST_VOTES = 3
 _WEIGHTS = np.random.default_rng(0).integers(1, 2**40, STRIP, dtype=np.uint64)
 
 
-def vertical_shift(old: Pixels, new: Pixels) -> int | None:
-    """Pixels that the content moved down (negative: up), or None if none of it is found again."""
+def vertical_shift(old: Pixels, new: Pixels, sign: int) -> int | None:
+    """Pixels that the content moved down (`sign` 1) or up (-1), or None if it is not found again."""
     lefts = range(0, old.shape[1], max(STRIP, old.shape[1] // MOST_STRIPS))
     was, now = (np.stack([_prints(p[:, x : x + STRIP]) for x in lefts]) for p in (old, new))
     moves = np.concatenate([_moves(*strip) for strip in zip(was, now, strict=True)])
-    distances, votes = np.unique(moves[moves != 0], return_counts=True)
+    distances, votes = np.unique(moves[moves * sign > 0], return_counts=True)
     # The top edge of a box also matches its bottom edge, so votes only nominate.
     nominees = [int(distances[i]) for i in np.argsort(-votes)[:6] if votes[i] >= FEWEST_VOTES]
     fits = {distance: _fit(was, now, distance) for distance in nominees}
@@ -24,9 +24,9 @@ def vertical_shift(old: Pixels, new: Pixels) -> int | None:
     return best if best and fits[best] >= 0.6 else None
 
 
-def horizontal_shift(old: Pixels, new: Pixels) -> int | None:
-    """Pixels that the content moved right (negative: left)."""
-    return vertical_shift(old.swapaxes(0, 1), new.swapaxes(0, 1))
+def horizontal_shift(old: Pixels, new: Pixels, sign: int) -> int | None:
+    """Pixels that the content moved right (`sign` 1) or left (-1)."""
+    return vertical_shift(old.swapaxes(0, 1), new.swapaxes(0, 1), sign)
 
 
 def _prints(strip: Pixels) -> Pixels:

@@ -53,7 +53,9 @@ def _replaced(seen: Sample, now: Sample, point: Point, hovered: bool) -> bool:
         return False
     old = _ink(seen.crop(face).pixels)
     # A blank box, such as a checkbox or a swatch, is known by its outline.
-    if not old.any() and _outline_lost(seen.crop(whole).pixels, now.crop(whole).pixels):
+    if not (old.any() or hovered) and _outline_lost(
+        seen.crop(whole).pixels, now.crop(whole).pixels
+    ):
         return True
     if hovered:
         strokes = old > 0.6
@@ -76,6 +78,8 @@ def _target(seen: Sample, point: Point) -> tuple[Rect, Rect]:
         blank = point.around(25, 17).clip(seen.area)
         return blank, blank
     boxes = [c.box for c in under if c.label == "control" and c.box.height <= 72]
+    # On a long row or bar, the icon or word that was aimed at is the target.
+    boxes = [box for box in boxes if box.width <= 200 or len(under) == 1]
     box = min(boxes or [control.box for control in under], key=lambda box: box.area)
     inside = [c.box for c in found if c.box != box and box.covers(c.box)]
     if boxes and min(box.size) >= 10 and _is_boxed(seen.crop(box.grow(1)).pixels):

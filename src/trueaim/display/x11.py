@@ -8,11 +8,14 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from Xlib import X, display, error
+from Xlib import X, display, error, xauth
 from Xlib.ext import res
 from Xlib.protocol import event, rq
 
 from trueaim.errors import Unavailable
+
+# python-xlib prints its warnings about the authority file to stdout, which is not ours to use.
+xauth.print = lambda *words: print(*words, file=sys.stderr)
 
 _HEADER = (rq.Card8("opcode"), rq.Card8("minor"), rq.RequestLength(), rq.Binary("body"))
 
@@ -49,9 +52,7 @@ class Connection:
                 "the environment that starts trueaim, or run `trueaim doctor`."
             )
         try:
-            # python-xlib prints its warnings about the authority file to stdout.
-            with contextlib.redirect_stdout(sys.stderr):
-                self.x = _Display(self.name)
+            self.x = _Display(self.name)
         except (error.DisplayError, error.ConnectionClosedError, OSError, OverflowError) as cause:
             raise Unavailable(
                 f"Cannot connect to the X server at DISPLAY={self.name}. Check that it is "

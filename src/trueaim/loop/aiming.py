@@ -69,6 +69,7 @@ def approach(call: Call, point: Point, not_before: float = -math.inf) -> None:
     with call.timing("approach"):
         origin, began = hands.position(), clock.now()
         if origin != point:
+            watch.motion.restart([point, origin or point], began)
             session.arrival = Arrival(origin or point, point, began, watch.snapshot())
             if hands.buttons and origin:
                 hands.glide([origin, point], clock.sleep)
@@ -134,10 +135,9 @@ def _check(call: Call, target: Target) -> None:
     session, point, entry = call.session, target.point, target.entry
     if entry is None:
         return
-    if session.last_press:
-        where, serial = session.last_press
-        if late.same_spot(where, point) and entry.serial <= serial:
-            return
+    last = session.last_press
+    if last and late.same_spot(last.point, point) and entry.serial in last.frames:
+        return
     area = Rect(*point, 1, 1).grow(*stale.SURROUNDINGS).clip(session.display_at(point))
     live = session.watch.live
     moving = session.watch.motion.moving(area, session.clock.now()) + session.focus.host_areas()

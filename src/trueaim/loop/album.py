@@ -11,7 +11,6 @@ from trueaim.errors import Refused
 
 BUDGET_BYTES = 56_000_000
 MOST_FRAMES = 200
-AGAIN = "Take a new screenshot and aim from that."
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ class Album:
         if frame_id is None:
             raise Refused("no_frame", "There is no frame to aim from. Take a screenshot first.")
         if frame_id not in self._entries:
-            raise Refused("bad_frame", f"{self._why_missing(frame_id)} {AGAIN}")
+            raise Refused("bad_frame", f"{self._why_missing(frame_id)} Aim from this new one.")
         self._entries.move_to_end(frame_id)
         entry = self._entries[frame_id]
         return replace(entry, frame=replace(entry.frame, grid=grid))

@@ -60,7 +60,8 @@ class Call:
         """A screen point in words that the model can aim from."""
         if frame := self.frame_showing(point):
             x, y = frame.from_screen(point)
-            return f"({x},{y})" + ("" if frame.id == self.current else f" of {frame.id}")
+            plain = frame.id == self.current and (self.view.anchored or len(self.result.frames) < 2)
+            return f"({x},{y})" + ("" if plain else f" of {frame.id}")
         number = self.session.displays.index(self.session.display_at(point)) + 1
         return f"display {number}"
 

@@ -1,6 +1,7 @@
 """The loop's one entrance. Every interface comes through here, one action at a time."""
 
 import atexit
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -42,6 +43,7 @@ HANDLERS: dict[type[Action], Callable[[Call, Any], None]] = {
 }
 NEEDS_A_FRESH_LOOK = (
     "stale",
+    "bad_frame",
     "late_effect",
     "focus_moved",
     "host_focused",
@@ -196,6 +198,8 @@ class Engine:
         if result.frames or result.verdict or result.aim:
             session.reported_pointer = result.pointer
             session.last_result_time = session.clock.now()
+        acted = result.verdict == "changed" and call.proof
+        session.last_effect_time = session.clock.now() if acted else -math.inf
         session.watch.stay_awake()
         session.inspector.prepare()
 

@@ -54,7 +54,7 @@ def press(call: Call, action: Press) -> None:
 def key(call: Call, action: Key) -> None:
     session, down = call.session, action.state == "down"
     with session.attending():
-        trial = begin(call, action.keys) if down else Trial(session.watch, session.clock, None)
+        trial = begin(call, action.keys) if down else session.trial()
         for name in action.chord if down else reversed(action.chord):
             session.hands.set_key(name, down)
         _finish(call, trial, f"key {action.state}", action.keys, action.show)
@@ -80,7 +80,7 @@ def begin(call: Call, keys: str) -> Trial:
     aiming.settle(call, [], began, session.clock.now() + redraw_secs)
     session.focus.check()
     session.scope.need_focus()
-    return Trial(session.watch, session.clock, None)
+    return session.trial()
 
 
 def _finish(call: Call, trial: Trial, did: str, keys: str, show: str) -> None:

@@ -57,7 +57,7 @@ def use_element(call: Call, action: ElementUse) -> None:
     with session.attending():
         late.refuse_repeat(call, action.ref)
         aiming.settle(call, [], session.clock.now(), session.clock.now())
-        trial = Trial(session.watch, session.clock, None)
+        trial = session.trial()
         session.hands.begin()
         if value is None:
             _send(call, trial, lambda tree: tree.press(element))

@@ -11,7 +11,8 @@ from trueaim.loop import aiming, camera, late, naming, report
 from trueaim.loop.actions import Click, Drag, MouseButton, Move, Scroll
 from trueaim.loop.call import Call
 from trueaim.loop.policy import Interrupted
-from trueaim.loop.trial import Arrival, Proof, Trial
+from trueaim.loop.session import Pressed
+from trueaim.loop.trial import QUIET_SECS, UNHURRIED_QUIET_SECS, Arrival, Proof, Trial
 
 GRIP_SECS = 0.05
 """A pause after taking hold and before letting go, which drag-and-drop needs in order to follow."""
@@ -44,16 +45,16 @@ def click(call: Call, action: Click) -> None:
     with session.attending():
         _take_aim(call, target)
         under = glance()
-        trial = Trial(session.watch, session.clock, target.point)
+        trial = session.trial(target.point)
         with session.hands.holding(action.modifiers):
             session.hands.click(action.button, action.count)
         region = camera.close_up_region(call, target.point)
         with naming.survey(call, target.point, trial.before, region) as near:
-            proof = _prove(call, trial, session.arrival)
+            proof = _prove(call, trial, session.arrival, QUIET_SECS)
     if proof:
         kind = ("click", "double-click", "triple-click")[action.count - 1]
         did = " ".join((*action.modifiers, action.button, kind))
-        _tell_press(call, proof, did, target.point, action.show)
+        _tell_press(call, proof, did, target, action.show)
         naming.tell_under(call, under, "was")
         if proof.verdict == "unchanged":
             report.near_misses(call, proof, target.point, near(), named=under is not None)
@@ -72,13 +73,11 @@ def button(call: Call, action: MouseButton) -> None:
         else:
             session.scope.need_point(target.point)
             aiming.approach(call, target.point)
-        trial = Trial(session.watch, session.clock, target.point)
+        trial = session.trial(target.point)
         session.hands.set_button(action.button, down)
         proof = _prove(call, trial, None)
     if proof:
-        _tell_press(
-            call, proof, f"{action.button} button {action.state}", target.point, action.show
-        )
+        _tell_press(call, proof, f"{action.button} button {action.state}", target, action.show)
 
 
 def drag(call: Call, action: Drag) -> None:
@@ -92,7 +91,7 @@ def drag(call: Call, action: Drag) -> None:
             session.scope.need_point(point)
         aiming.check_from_afar(call, end)
         _take_aim(call, start)
-        trial = Trial(session.watch, session.clock, end.point)
+        trial = session.trial(end.point)
         with hands.holding(action.modifiers):
             hands.set_button(action.button, True)
             trial.pause(GRIP_SECS)
@@ -103,7 +102,7 @@ def drag(call: Call, action: Drag) -> None:
             call, trial, Arrival(start.point, end.point, session.clock.now(), trial.before)
         )
     if proof:
-        _tell_press(call, proof, "drag", end.point, action.show)
+        _tell_press(call, proof, "drag", end, action.show)
         if session.unanswered:
             session.unanswered = replace(session.unanswered, what=start.point)
 
@@ -113,7 +112,7 @@ def scroll(call: Call, action: Scroll) -> None:
     with session.attending():
         session.scope.need_point(point)
         aiming.approach(call, point)
-        trial = Trial(session.watch, session.clock, point)
+        trial = session.trial(point)
         with session.hands.holding(action.modifiers):
             for _ in range(action.amount):
                 session.hands.scroll(action.direction)
@@ -121,10 +120,12 @@ def scroll(call: Call, action: Scroll) -> None:
         proof = _prove(call, trial, session.arrival)
     if proof is None:
         return
-    moved = _scrolled(call, proof, point)
+    moved = _scrolled(call, proof, point, action.direction)
     if moved:
         ways = (("right", "left"), ("down", "up"))
-        steps = (f"{abs(n)} px {way[n < 0]}" for n, way in zip(moved, ways, strict=True) if n)
+        steps = (
+            f"{abs(n)} screen px {way[n < 0]}" for n, way in zip(moved, ways, strict=True) if n
+        )
         proof = replace(proof, verdict="changed", remark=f"The view moved {' and '.join(steps)}.")
     elif all(
         min(box.size) <= SCROLL_BAR and max(box.size) > 2 * SCROLL_BAR for box in proof.effects
@@ -141,15 +142,17 @@ def scroll(call: Call, action: Scroll) -> None:
     session.last_press = session.unanswered = None
 
 
-def _scrolled(call: Call, proof: Proof, point: Point) -> Point | None:
+def _scrolled(call: Call, proof: Proof, point: Point, direction: str) -> Point | None:
     display = call.session.display_at(point)
     if not (boxes := [box for box in proof.effects if box.overlaps(display)]):
         return None
     area = Rect.hull(boxes).clip(display)
     old, new = proof.before.crop(area).pixels, proof.after.crop(area).pixels
-    if down := shift.vertical_shift(old, new):
+    # Shift turns the wheel sideways, but nothing turns it backwards.
+    sign = 1 if direction in ("up", "left") else -1
+    if down := shift.vertical_shift(old, new, sign):
         return Point(0, -down)
-    right = shift.horizontal_shift(old, new)
+    right = shift.horizontal_shift(old, new, sign)
     return Point(-right, 0) if right else None
 
 
@@ -159,7 +162,9 @@ def _take_aim(call: Call, target: aiming.Target) -> None:
     call.session.scope.need_point(target.point)  # Another window may have come meanwhile.
 
 
-def _prove(call: Call, trial: Trial, arrival: Arrival | None) -> Proof | None:
+def _prove(
+    call: Call, trial: Trial, arrival: Arrival | None, quiet: float = UNHURRIED_QUIET_SECS
+) -> Proof | None:
     hands = call.session.hands
     # Taking the pointer away to test for hover would drag whatever is held.
     testable = (
@@ -171,13 +176,15 @@ def _prove(call: Call, trial: Trial, arrival: Arrival | None) -> Proof | None:
         with suppress(Interrupted):
             hands.move(to)
 
-    return report.prove(call, lambda: trial.conclude(testable, move))
+    return report.prove(call, lambda: trial.conclude(testable, move, quiet=quiet))
 
 
-def _tell_press(call: Call, proof: Proof, did: str, point: Point, show: str) -> None:
-    report.tell(call, proof, did, point, show)
+def _tell_press(call: Call, proof: Proof, did: str, target: aiming.Target, show: str) -> None:
+    report.tell(call, proof, did, target.point, show)
     call.say(_unmeasured(call))
-    call.session.last_press = point, call.session.album.serial
+    latest = call.session.album.serial
+    first = target.entry.serial if target.entry else latest
+    call.session.last_press = Pressed(target.point, range(first, latest + 1))
 
 
 def _need_free(call: Call, button: str) -> None:

@@ -58,8 +58,9 @@ def pictures(call: Call, point: Point | None, areas: list[Rect], show: str) -> N
     """A close-up of the point, or of a small change; before it the screen, if more changed."""
     session = call.session
     centre = point or (Rect.hull(areas).centre if areas else None)
-    framed = camera.close_up_region(call, centre).grow(WELL_OUTSIDE) if centre else None
-    outside = [area for area in areas if not (framed and framed.covers(area))]
+    framed = camera.close_up_region(call, centre) if centre else Rect(0, 0, 0, 0)
+    # A popup that fills the close-up, or has just left it, hides what came of the action.
+    outside = [a for a in areas if not framed.grow(WELL_OUTSIDE).covers(a) or a.area > framed.area]
     if show == "auto":
         wide = bool(outside) or centre is None
         close = point is not None or not wide
@@ -137,8 +138,8 @@ def _places(call: Call, areas: list[Rect], point: Point | None) -> str:
         there = point and area.grow(8).holds(point) and max(area.size) < 400
         return "the pointer" if there else call.where(area.centre)
 
-    more = f" and {len(areas) - MOST_NAMED} more" if len(areas) > MOST_NAMED else ""
-    return ", ".join(dict.fromkeys(map(place, areas[:MOST_NAMED]))) + more
+    more = " and elsewhere" if len(areas) > 2 else ""
+    return ", ".join(dict.fromkeys(map(place, areas[:2]))) + more
 
 
 def _percent(share: float) -> str:

@@ -1,7 +1,9 @@
 """Everything that the loop knows about one desktop while its monitors stay as they are."""
 
+import math
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Screen
@@ -13,8 +15,17 @@ from trueaim.loop.hands import Hands
 from trueaim.loop.inspector import Inspector
 from trueaim.loop.policy import Policy
 from trueaim.loop.scope import MaskedCapture, Scope
-from trueaim.loop.trial import Arrival
+from trueaim.loop.trial import Arrival, Trial
 from trueaim.loop.watch import Watch
+
+AFTERMATH_SECS = 0.25
+"""Toolbars and status lines often catch up with an action this much later."""
+
+
+class Pressed(NamedTuple):
+    point: Point
+    frames: range
+    """The serials from the frame that it was aimed in to the last that its result carried."""
 
 
 @dataclass(frozen=True)
@@ -43,11 +54,12 @@ class Session:
     """How the pointer got here, until the next press."""
     hovered: Screen | None = None
     """The screen once the hover effects of `arrival` had finished."""
-    last_press: tuple[Point, int] | None = None
-    """Where, and the serial of the last frame that its result carried."""
+    last_press: Pressed | None = None
     unanswered: Unanswered | None = None
     reported_pointer: Point | None = None
     last_result_time: float = 0.0
+    last_effect_time: float = -math.inf
+    """When the last call ended, if it changed the screen."""
 
     def __post_init__(self) -> None:
         self.scope = Scope(self.policy.rules, self.backend.system, self.displays)
@@ -62,6 +74,11 @@ class Session:
 
     def display_at(self, point: Point) -> Rect:
         return min(self.displays, key=lambda area: area.distance(point))
+
+    def trial(self, point: Point | None = None) -> Trial:
+        """Call just before sending input."""
+        trailing = self.clock.now() - self.last_effect_time < AFTERMATH_SECS
+        return Trial(self.watch, self.clock, point, self.backend.system.effort(point), trailing)
 
     def attending(self) -> AbstractContextManager[None]:
         return self.watch.attending(self.focus.blind_spots())

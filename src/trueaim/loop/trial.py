@@ -21,9 +21,10 @@ from trueaim.loop.watch import Seen, Watch
 
 WAIT_SECS = 0.5
 QUIET_SECS = 0.03
-"""Two frames at 60 Hz. An effect that has begun to animate is given longer between steps."""
-ANIMATED_QUIET_SECS = 0.06
+"""Two frames at 60 Hz, for a click whose effect came in one step."""
+UNHURRIED_QUIET_SECS = 0.12
 LONGEST_EFFECT_SECS = 1.0
+LONGEST_WORK_SECS = 2.0
 PROMPT_SECS = 0.07
 """A change this soon after the input is no coincidence."""
 HOVER_SECS = 1.5
@@ -73,12 +74,23 @@ class _Suspect:
 class Trial:
     """Begin one just before sending input, while attending the watch."""
 
-    def __init__(self, watch: Watch, clock: Clock, point: Point | None) -> None:
+    def __init__(
+        self,
+        watch: Watch,
+        clock: Clock,
+        point: Point | None,
+        effort: Callable[[], float] = float,
+        trailing: bool = False,
+    ) -> None:
+        """`effort` meters the application's work. `trailing`: the last action has barely ended."""
+        self._effort, self._metered, self._trailing = effort, (clock.now(), effort()), trailing
         self._watch, self._clock, self._point = watch, clock, point
         self._suspects: list[_Suspect] = []
         self._ignored: set[Rect] = set()
         self._arrival: Arrival | None = None
-        self._sent = float("inf")
+        self._unhovered: Screen | None = None
+        self._quiet = QUIET_SECS
+        self._began, self._sent, self._motion_steps = clock.now(), float("inf"), 0
         self._was_moving = bool(point) and self._holds_point(self._moving_nearby())
         self.before = watch.snapshot()
 
@@ -95,9 +107,11 @@ class Trial:
         arrival: Arrival | None = None,
         move: Callable[[Point], None] | None = None,
         wait: float = WAIT_SECS,
+        quiet: float = UNHURRIED_QUIET_SECS,
     ) -> Proof:
         """Call once the input is sent. Given `arrival` and `move`, hover effects are tested for."""
-        self._sent = self._clock.now()
+        self._sent, self._quiet = self._clock.now(), quiet
+        self._unhovered = arrival.before if arrival else None
         if arrival and self._sent - arrival.time < HOVER_SECS:
             self._arrival = arrival
         if not self._gather(self._sent + wait):
@@ -109,34 +123,52 @@ class Trial:
 
     def _gather(self, deadline: float) -> bool:
         """Watches until a plain effect has settled (True), or the wait is over."""
-        judged = None
+        judged, working_until = None, self._sent
         while True:
             now = self._clock.now()
             open_to_view = [s for s in self._suspects if not s.doubtful]
             settles = min(self._settles(open_to_view), self._sent + LONGEST_EFFECT_SECS)
+            settles = max(settles, working_until)
             if open_to_view and now >= settles and judged != settles:
                 judged = settles
-                if any(not s.doubtful and not self._hover_like(s) for s in self._visible()):
+                # A button shows its press at once; the dialog that it opens can take far longer.
+                if self._working(0.35):
+                    working_until = now + QUIET_SECS
+                elif any(not s.doubtful and not self._hover_like(s) for s in self._visible()):
                     return True
-            if now >= max(deadline, settles):
+            elif now < max(deadline, settles):
+                self._take(self._watch.until(settles if settles > now else deadline, learn=False))
+            elif self._working(0.7):
+                working_until = now + 0.1
+            else:
                 # Not every driver reports every redraw, so "unchanged" rests on a full comparison.
                 seen = self._watch.look(learn=False, everywhere=True)
                 self._take(seen)
                 if not seen.surprises or now >= self._sent + LONGEST_EFFECT_SECS:
                     return False
-            else:
-                self._take(self._watch.until(settles if settles > now else deadline, learn=False))
+
+    def _working(self, share: float) -> bool:
+        """Whether the application was that busy since it last drew, or since we last asked."""
+        (then, before), now = self._metered, self._clock.now()
+        self._metered = now, self._effort()
+        # An application that plays a video is always busy, so that tells nothing.
+        playing = self._motion_steps > 15 * (now - self._began)
+        patient = now < self._sent + LONGEST_WORK_SECS and not playing
+        return patient and self._metered[1] - before > share * (now - then) > 0.001
 
     def _settles(self, suspects: list[_Suspect]) -> float:
-        ends = (
-            max(s.last, self._sent) + (ANIMATED_QUIET_SECS if s.steps > 2 else QUIET_SECS)
-            for s in suspects
-        )
-        return max(ends, default=self._sent)
+        def quiet(suspect: _Suspect) -> float:
+            in_stages = suspect.steps > (1 if suspect.box.area > 100_000 else 2)
+            return UNHURRIED_QUIET_SECS if in_stages else self._quiet
+
+        return max((max(s.last, self._sent) + quiet(s) for s in suspects), default=self._sent)
 
     def _take(self, seen: Seen, *, admit: bool = True) -> None:
         motion, now = self._watch.motion, seen.time
         self._ignored.update(seen.moving)
+        self._motion_steps += any(box.area > 10_000 for box in seen.moving)
+        if seen.surprises:
+            self._metered = now, self._effort()
         for box in seen.surprises:
             known = next((s for s in self._suspects if s.box.grow(2).overlaps(box)), None)
             if known is None and len(self._suspects) >= MOST_SUSPECTS:
@@ -248,7 +280,9 @@ class Trial:
         ignored = merge(self._ignored, 8)
         verdict: Verdict = "changed"
         remark = ""
-        if effects:
+        if effects and self._point and self._trailing and all(map(self._stray, self._suspects)):
+            verdict, remark = "uncertain", "This may be the last action catching up."
+        elif effects:
             if any(now - s.last < QUIET_SECS / 2 and s.steps > 2 for s in self._suspects):
                 remark = "It is still changing."
         elif effects := [s.box for s in self._suspects if self._flashed(s)]:
@@ -261,7 +295,13 @@ class Trial:
             verdict, remark = "uncertain", "The target was already in motion."
         for box in effects:
             motion.credit(box, now)
+        ignored = [box for box in ignored if not any(e.grow(4).covers(box) for e in effects)]
         return Proof(verdict, self.before, self._watch.snapshot(), effects, ignored, remark)
+
+    def _stray(self, suspect: _Suspect) -> bool:
+        """Whether this small change is tied to the press by neither time nor place."""
+        delay, far = suspect.first - self._sent, not self._holds_point([suspect.box.grow(60)])
+        return far and PROMPT_SECS < delay < 0.25 and suspect.box.area < 40_000
 
     def _flashed(self, suspect: _Suspect) -> bool:
         """A control that lights up at the press and goes dark again did take the press."""
@@ -274,7 +314,15 @@ class Trial:
 
     def _visible(self) -> list[_Suspect]:
         live = self._watch.live
-        return [s for s in self._suspects if changed_pixels(self.before, live, s.box)]
+        differing = (s for s in self._suspects if changed_pixels(self.before, live, s.box))
+        return [s for s in differing if not self._tooltip_closed(s.box)]
+
+    def _tooltip_closed(self, box: Rect) -> bool:
+        """Whether something beside the pointer, which came with it, has merely gone again."""
+        if not (self._point and self._unhovered and 0 < box.distance(self._point) <= TOOLTIP[1]):
+            return False
+        small = box.width <= TOOLTIP[0] and 14 <= box.height <= TOOLTIP[1]
+        return small and not changed_pixels(self._unhovered, self._watch.live, box)
 
     def _dismiss(self, suspect: _Suspect) -> None:
         self._suspects.remove(suspect)

@@ -77,7 +77,7 @@ def set_window(call: Call, action: WindowSet) -> None:
     window = find(call, action.window)
     area = _wanted_area(call, action, window)
     with session.attending():
-        trial = Trial(session.watch, session.clock, None)
+        trial = session.trial()
         session.hands.begin()
         system.focus(window.id)
         focused = _obeyed(call, trial, lambda: system.focused() == window.id)

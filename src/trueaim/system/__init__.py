@@ -39,6 +39,10 @@ class System:
         """The id of the window that would receive keys."""
         return None
 
+    def effort(self, point: Point | None) -> Callable[[], float]:
+        """A meter of the seconds worked by the application at `point`, or else the focused one."""
+        return float
+
     def focus(self, window: str) -> None:
         """Asks for the window to be raised and focused; that may take effect a little later."""
         raise Unsupported("This desktop does not let us focus a window. Click it instead.")

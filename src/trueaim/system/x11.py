@@ -13,6 +13,7 @@ from trueaim.aim.geometry import Point, Rect
 from trueaim.display.x11 import Connection
 from trueaim.errors import Unavailable
 from trueaim.system import System, Window, uncovered, x11_clipboard
+from trueaim.system.effort import meter
 from trueaim.system.tree import Tree
 from trueaim.system.x11_lock import covered_by_locker
 from trueaim.system.x11_logind import LoginSession
@@ -30,7 +31,6 @@ class X11System(System):
         self._link, self.x_display = link, link.name
         self._presence, self._login = Presence(link.name), LoginSession(link.name)
         self._offer: x11_clipboard.Offer | None = None
-        # Opened now, as connecting redirects stdout, which no background thread may do.
         self._second = Connection(link.name)
         self._second_lock, self._closed = threading.Lock(), False
 
@@ -62,6 +62,15 @@ class X11System(System):
         with self._link.alive():
             window = self._link.focused_window()
         return str(window.id) if window else None
+
+    def effort(self, point: Point | None) -> Callable[[], float]:
+        link = self._link
+        with link.alive(), suppress(*_GONE):
+            if point and (top := link.root.translate_coords(link.root, *point).child):
+                return meter(link.pid(_client(link, top) or top))
+            if not point and (focused := link.focused_window()):
+                return meter(link.pid(focused))
+        return float
 
     def focus(self, window: str) -> None:
         link, target = self._link, self._link.window(int(window))
