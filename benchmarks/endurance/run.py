@@ -77,6 +77,8 @@ class Run:
     def crash_application(self):
         self._interrupt(self.stage.browser.close)
         self._check_hands()
+        if len(self.stage.monitors) > 1:
+            self.stage.change_monitors()  # A new window would be fitted to one of them.
         self.stage.start_application()
         self.look()
 
