@@ -66,10 +66,12 @@ def test_scrolling_both_ways_and_at_the_end(browser, desktop):
     assert (stuck.verdict, stuck.scrolled) == ("unchanged", (0, 0))
 
 
-@pytest.mark.parametrize("across", [20, 150])
-def test_the_highlight_that_follows_the_pointer_in_a_list_is_not_stale(browser, desktop, across):
+@pytest.mark.parametrize(("width", "across"), [(56, 20), (240, 20), (240, 150)])
+def test_the_highlight_that_follows_the_pointer_in_a_list_is_not_stale(
+    browser, desktop, width, across
+):
     options = "".join(f"<option>{city}" for city in ("Paris", "Kyoto", "Lima", "Oslo"))
-    browser.show(f"<select id=city style='margin:90px;width:240px'>{options}</select>")
+    browser.show(f"<select id=city style='margin:90px;width:{width}px'>{options}</select>")
     opened = desktop.click(100, 66, desktop.screenshot())
     popup = max(opened.change.areas, key=lambda area: area.area)
     shot = desktop.screenshot().frame

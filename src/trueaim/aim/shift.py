@@ -12,7 +12,7 @@ _WEIGHTS = np.random.default_rng(0).integers(1, 2**40, STRIP, dtype=np.uint64)
 
 
 def vertical_shift(old: Pixels, new: Pixels, sign: int) -> int | None:
-    """Pixels that the content moved down (`sign` 1) or up (-1), or None if it is not found again."""
+    """Pixels that the content moved down (`sign` 1) or up (-1); None if it is not found."""
     lefts = range(0, old.shape[1], max(STRIP, old.shape[1] // MOST_STRIPS))
     was, now = (np.stack([_prints(p[:, x : x + STRIP]) for x in lefts]) for p in (old, new))
     moves = np.concatenate([_moves(*strip) for strip in zip(was, now, strict=True)])

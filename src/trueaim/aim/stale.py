@@ -23,7 +23,7 @@ def why_gone(
 ) -> str | None:
     """How the target at `point` differs between two grey samples, or None if it is still there.
 
-    With `hovered`, our own pointer may have enlarged or decorated it, so only lost ink counts.
+    With `hovered`, our own pointer may have enlarged or decorated it, so only lost edges count.
     """
     area = Rect(*point, 1, 1).grow(*SURROUNDINGS).clip(seen.area).clip(now.area)
     seen, now = seen.crop(area), now.crop(area)
@@ -51,16 +51,17 @@ def _replaced(seen: Sample, now: Sample, point: Point, hovered: bool) -> bool:
     whole, face = _target(seen, point)
     if np.array_equal(seen.crop(whole).pixels, now.crop(whole).pixels):
         return False
+    if hovered:
+        face = face.clip(point.around(240, 2 * ROW_HALF_HEIGHT + 1))
+        return face.area > 0 and _edges_lost(
+            seen.crop(face).pixels, now.crop(face).pixels, lines=False
+        )
     old = _ink(seen.crop(face).pixels)
     # A blank box, such as a checkbox or a swatch, is known by its outline.
     if not (old.any() or hovered) and _outline_lost(
         seen.crop(whole).pixels, now.crop(whole).pixels
     ):
         return True
-    if hovered:
-        strokes = old > 0.6
-        reach = cv2.dilate(_ink(now.crop(face).pixels), np.ones((3, 5), np.uint8))
-        return bool((strokes & (reach < 0.3)).sum() > 0.2 * strokes.sum() + 3)
     steps = sorted(range(-WOBBLE, WOBBLE + 1), key=abs)
     places = (face.shift(dx, dy) for dy in steps for dx in steps)
     return not any(
@@ -97,9 +98,12 @@ def _is_boxed(grey: Pixels) -> bool:
     return bool(min((top > 4).mean(), (bottom > 4).mean()) > 0.5)
 
 
-def _outline_lost(old: Pixels, new: Pixels) -> bool:
+def _edges_lost(old: Pixels, new: Pixels, *, lines: bool) -> bool:
+    """Whether a good part of the old edges has none nearby now. `lines` counts straight ones."""
     kernel = np.ones((3, 3), np.uint8)
     was = cv2.morphologyEx(old, cv2.MORPH_GRADIENT, kernel) >= controls.EDGE_CONTRAST
+    if not lines:
+        was &= was.mean(axis=1, keepdims=True) < 0.9
     still = cv2.dilate(cv2.morphologyEx(new, cv2.MORPH_GRADIENT, kernel), kernel) >= 4
     return bool((was & ~still).sum() > 0.25 * was.sum())
 

@@ -1,24 +1,34 @@
 """How hard an application is working, from Linux's scheduler. psutil counts only in 10 ms."""
 
+import time
 from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
+
+import psutil
+
+RECOUNT_SECS = 5
 
 
 def meter(pid: int | None) -> Callable[[], float]:
     """The seconds that the program's main threads have run, or waited to run."""
-    family = _family(str(pid))
-    return lambda: sum(int(n) for one in family for n in _read(one, "schedstat")[:2]) / 1e9
+    family = _family(pid, time.monotonic() // RECOUNT_SECS) if pid else []
+    return lambda: sum(map(_seconds, family))
 
 
-def _family(pid: str) -> list[str]:
+@lru_cache(8)
+def _family(pid: int, _period: float) -> list[int]:
     """A browser does its work in copies of itself. What a terminal or a shell runs is not it."""
-    children = _read(pid, f"task/{pid}/children")
-    copies = (child for child in children if _read(child, "comm") == _read(pid, "comm"))
-    return [pid, *(member for child in copies for member in _family(child))]
+    with suppress(psutil.Error):
+        parent = psutil.Process(pid)
+        name, children = parent.name(), parent.children(recursive=True)
+        return [pid, *(child.pid for child in children if child.name() == name)]
+    return [pid]
 
 
-def _read(pid: str, name: str) -> list[str]:
-    try:
-        return Path("/proc", pid, name).read_text(errors="replace").split()
-    except OSError:
-        return []
+def _seconds(pid: int) -> float:
+    with suppress(OSError):
+        running, waiting, _ = Path(f"/proc/{pid}/schedstat").read_bytes().split()
+        return (int(running) + int(waiting)) / 1e9
+    return 0.0
