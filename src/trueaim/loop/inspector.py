@@ -95,7 +95,8 @@ def collect(answer: Future[T] | None, deadline: float) -> T | None:
     if answer is None:
         return None
     try:
-        return answer.result(max(0.0, deadline - time.monotonic()))
-    except (Refused, TimeoutError, futures.CancelledError):
+        # Raising the job's error here would tie it, and the caller's screens, into a cycle.
+        return None if answer.exception(max(0.0, deadline - time.monotonic())) else answer.result()
+    except (TimeoutError, futures.CancelledError):
         answer.cancel()
         return None
