@@ -72,7 +72,7 @@ def test_the_highlight_that_follows_the_pointer_in_a_list_is_not_stale(
 ):
     options = "".join(f"<option>{city}" for city in ("Paris", "Kyoto", "Lima", "Oslo"))
     browser.show(f"<select id=city style='margin:90px;width:{width}px'>{options}</select>")
-    opened = desktop.click(100, 66, desktop.screenshot())
+    opened = desktop.click(70, 66, desktop.screenshot())
     popup = max(opened.change.areas, key=lambda area: area.area)
     shot = desktop.screenshot().frame
     x, y = shot.from_screen(Point(90 + across, popup.bottom - 62))

@@ -58,9 +58,7 @@ def _replaced(seen: Sample, now: Sample, point: Point, hovered: bool) -> bool:
         )
     old = _ink(seen.crop(face).pixels)
     # A blank box, such as a checkbox or a swatch, is known by its outline.
-    if not (old.any() or hovered) and _outline_lost(
-        seen.crop(whole).pixels, now.crop(whole).pixels
-    ):
+    if not old.any() and _edges_lost(seen.crop(whole).pixels, now.crop(whole).pixels, lines=True):
         return True
     steps = sorted(range(-WOBBLE, WOBBLE + 1), key=abs)
     places = (face.shift(dx, dy) for dy in steps for dx in steps)
