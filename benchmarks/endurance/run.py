@@ -72,6 +72,7 @@ class Run:
 
     def change_monitors(self):
         self.stage.change_monitors()
+        self.stage.browser.painted()
         self._forget_picture()
 
     def crash_application(self):

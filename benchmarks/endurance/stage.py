@@ -67,7 +67,6 @@ class Stage:
         else:
             self.monitors = WHOLE
             self.desk.run("xrandr", "--delmonitor", "M1", "--delmonitor", "M0")
-        self.browser.painted()
 
     def events(self):
         """All that has reached the page since last asked. A key sent after it marks the end."""
