@@ -166,7 +166,10 @@ class Motion:
         parent = last[last["steps"].argmax()]
         gap, steps = now - parent["time"], int(parent["steps"])
         pace = min(gap, parent["gap"]) if steps > 1 else gap
-        unbroken = since - parent["time"] <= 2.5 * parent["pace"] + 0.07
+        # A busy machine drops frames, so a run that has lasted is allowed a stall.
+        lasting = steps >= 8 and parent["time"] - parent["born"] >= LEARNING_SECS / 2
+        slack = SLOWEST_RUN_SECS if lasting else 0.07
+        unbroken = since - parent["time"] <= 2.5 * parent["pace"] + slack
         if steps >= 3 and unbroken and parent["pace"] <= SLOWEST_RUN_SECS:
             return True, _Run(parent["born"], steps + 1, gap, pace)
         if _on_beat(kin["time"], now):

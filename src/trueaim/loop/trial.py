@@ -310,7 +310,7 @@ class Trial:
 
     def _stopped(self, point: Point, now: float) -> bool:
         running, around = self._watch.motion.running, point.around(600, 600)
-        return running(around, self._sent - BURST_GAP_SECS) and not running(around, now - 0.35)
+        return running(around, self._sent - BURST_GAP_SECS) and not running(around, now - 0.45)
 
     def _visible(self) -> list[_Suspect]:
         live = self._watch.live
