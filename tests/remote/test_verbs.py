@@ -192,3 +192,10 @@ def test_rules_hold_although_a_free_loop_is_running(shell, browser):
         assert (done.returncode, "[y/N]" in done.stderr) == (status, True)
     shell.json("type", "e")
     assert [event["key"] for event in browser.events("keydown")] == ["d", "e"]
+
+
+def test_a_result_is_printed_even_if_the_output_cannot_encode_it(shell, browser):
+    """As on Windows, where a pipe gets the local code page."""
+    browser.show("<title>价格</title>")
+    shell.env["PYTHONIOENCODING"] = "cp1252"
+    assert eventually(lambda: r"\u4ef7\u683c" in shell.script("trueaim windows"))
