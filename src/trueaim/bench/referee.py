@@ -1,6 +1,5 @@
 """Stands between an agent and the loop: enforces the mode, and counts what the attempt cost."""
 
-import math
 from collections.abc import Callable
 from threading import Event
 
@@ -8,14 +7,13 @@ from trueaim.bench.settings import Mode
 from trueaim.bench.stage import Stage
 from trueaim.errors import Unavailable
 from trueaim.loop.messages import Entrance, Marks, Request, Result
+from trueaim.plugin.content import patches
 
 LOOKING: dict[Mode, tuple[str, ...]] = {
     "single-look": ("screenshot",),
     "zoom": ("screenshot", "zoom"),
     "verified": ("screenshot", "zoom", "move"),
 }
-PATCH = 28
-"""An image costs about one token for each square of this many pixels."""
 
 
 class Referee:
@@ -63,10 +61,7 @@ class Referee:
             if blind:
                 ending = " That was your answer: the task is over." if self._one_press else ""
                 result = Result(action=request.action, text=f"Done.{ending}")
-        self.image_tokens += sum(
-            math.ceil(frame.width / PATCH) * math.ceil(frame.height / PATCH)
-            for frame in result.frames
-        )
+        self.image_tokens += sum(patches(frame.width, frame.height) for frame in result.frames)
         return result
 
     def close(self) -> None:

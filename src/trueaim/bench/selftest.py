@@ -15,7 +15,7 @@ from trueaim.aim.frames import Frame
 from trueaim.aim.geometry import Point
 from trueaim.aim.pixels import Pixels
 from trueaim.bench.selftest_stage import Stage
-from trueaim.bench.sight import picture
+from trueaim.bench.sight import middle, picture
 from trueaim.errors import Refused, Unsupported
 from trueaim.loop.desktop import Desktop
 from trueaim.loop.messages import Result, View
@@ -107,7 +107,7 @@ class _Test:
         reach = (self._places["block"].x - patch.x) // 3
         zoom = self._desktop.zoom(patch.x, patch.y - reach, reach, reach, frame).frame
         assert zoom
-        if not (dot := _middle(_near(zoom, "dot"))):
+        if not (dot := middle(_near(zoom, "dot"))):
             raise _fault("The dot is not in the zoom. If nothing covered it, report this.")
         self._rest_on("dot", zoom, dot)
         result = self._desktop.click(show="none")
@@ -169,7 +169,7 @@ def _appeared(blank: Frame, shown: Frame) -> dict[str, Point] | None:
     was_white = np.asarray(picture(blank)).min(axis=2) > WHITE
     places = {}
     for name in COLOURS.keys() - {"dot"}:
-        if not (place := _middle(was_white & _near(shown, name))):
+        if not (place := middle(was_white & _near(shown, name))):
             return None
         places[name] = place
     return places
@@ -179,11 +179,6 @@ def _near(frame: Frame, name: str) -> Pixels:
     return np.asarray(
         np.abs(np.asarray(picture(frame), np.int16) - COLOURS[name]).sum(axis=2) < NEAR
     )
-
-
-def _middle(marked: Pixels) -> Point | None:
-    rows, columns = np.nonzero(marked)
-    return Point(int(np.median(columns)), int(np.median(rows))) if len(rows) else None
 
 
 def _need_verdict(result: Result, verdict: str) -> None:

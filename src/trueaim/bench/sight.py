@@ -8,6 +8,7 @@ from PIL import Image
 
 from trueaim.aim.frames import Frame
 from trueaim.aim.geometry import Point, Rect, merge
+from trueaim.aim.pixels import Pixels
 from trueaim.loop.desktop import Desktop
 from trueaim.loop.messages import Result
 
@@ -27,7 +28,11 @@ def find_colour(image: Image.Image, colour: tuple[int, int, int]) -> Point | Non
     chroma = cv2.multiply(saturation, value, scale=1 / 255)
     # Bytes wrap round, as hues do.
     near = hues - np.uint8((hue - HUE_TOLERANCE) % 256) <= 2 * HUE_TOLERANCE
-    rows, columns = np.nonzero(near & (chroma >= LEAST_CHROMA))
+    return middle(near & (chroma >= LEAST_CHROMA))
+
+
+def middle(marked: Pixels) -> Point | None:
+    rows, columns = np.nonzero(marked)
     return Point(int(np.median(columns)), int(np.median(rows))) if len(rows) else None
 
 

@@ -3,6 +3,8 @@
 import argparse
 import json
 import os
+import signal
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +40,7 @@ def _quit(_: argparse.Namespace) -> None:
 def _pipe(_: argparse.Namespace) -> None:
     from trueaim.remote.far import serve_stdio
 
+    _unwind_on_signals()
     serve_stdio(_open)
 
 
@@ -45,7 +48,15 @@ def _loop(arguments: argparse.Namespace) -> None:
     from trueaim.remote.listener import listen
     from trueaim.remote.place import Place
 
+    _unwind_on_signals()
     listen(Place(arguments.place), lambda: _open(arguments.options), _idle_secs())
+
+
+def _unwind_on_signals() -> None:
+    """So that the loop lets go of what it holds. Windows has no SIGHUP."""
+    for ending in signal.Signals:
+        if ending.name in ("SIGTERM", "SIGHUP"):
+            signal.signal(ending, lambda number, _: sys.exit(128 + number))
 
 
 def _idle_secs() -> float:

@@ -5,6 +5,7 @@ import sys
 
 from trueaim.cli.options import Commands
 from trueaim.errors import Refused
+from trueaim.terminal import terminal
 
 
 def register(commands: Commands) -> None:
@@ -32,10 +33,9 @@ def _resume(_: argparse.Namespace) -> None:
     if not halt.is_set():
         print("Input is not halted.")
         return
-    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+    if not ((ask := terminal()) and sys.stdout.isatty()):
         raise Refused("halted", "Still halted. A person must run `trueaim resume` at a terminal.")
-    print("Let agents use the mouse and keyboard again? [y/N] ", end="", flush=True)
-    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+    if not ask("Let agents use the mouse and keyboard again?"):
         raise Refused("halted", "Still halted.")
     try:
         halt.lift()

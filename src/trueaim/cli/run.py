@@ -5,6 +5,7 @@ import sys
 
 from trueaim.cli.options import Commands, add_options, read_options
 from trueaim.targets import connect
+from trueaim.terminal import printable, terminal
 
 
 def register(commands: Commands) -> None:
@@ -26,7 +27,6 @@ def register(commands: Commands) -> None:
 def _run(arguments: argparse.Namespace) -> int:
     options = read_options(arguments)
     from trueaim.plugin.agent import run
-    from trueaim.plugin.safety import printable, terminal
 
     with connect(ask=terminal(), **options.model_dump()) as desktop:
         outcome = run(

@@ -13,7 +13,9 @@ from trueaim.loop.actions import ACTIONS, Action
 from trueaim.loop.desktop import Desktop
 from trueaim.loop.messages import Result, View
 from trueaim.loop.schemas import description
+from trueaim.plugin.content import words
 from trueaim.targets import Options
+from trueaim.terminal import terminal
 
 
 def register(commands: Commands) -> None:
@@ -80,7 +82,6 @@ def _read_arguments(action: type[Action], parsed: argparse.Namespace) -> dict[st
 
 
 def _run(action: type[Action], parsed: argparse.Namespace) -> int:
-    from trueaim.plugin.safety import terminal
     from trueaim.remote.background import open_background
 
     try:
@@ -113,9 +114,8 @@ def _print(result: Result, as_json: bool) -> None:
         summary = result.summary()
         for frame in summary.get("frames", []):
             frame["path"] = paths[frame["id"]]
-        words = "\n".join(block for block in result.blocks() if isinstance(block, str))
         last = {"path": paths[result.frame.id]} if result.frame else {}
-        print(json.dumps(summary | {"text": words} | last))
+        print(json.dumps(summary | {"text": words(result)} | last))
     else:
         lines = (block if isinstance(block, str) else paths[block.id] for block in result.blocks())
         print(*lines, sep="\n", file=sys.stderr if result.refusal else sys.stdout)

@@ -9,7 +9,7 @@ from trueaim.errors import Refused
 from trueaim.loop.desktop import Ask, Desktop
 from trueaim.loop.messages import Result, View
 from trueaim.plugin.conversations import KEY, Conversation, ModelError, Setup, Turn, choose
-from trueaim.plugin.safety import printable
+from trueaim.terminal import printable
 
 __all__ = ["ModelError", "Outcome", "run"]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from trueaim.loop.actions import Screenshot
-from trueaim.plugin.content import source_blocks
+from trueaim.plugin.content import source_blocks, words
 from trueaim.plugin.extras import needs
 from trueaim.plugin.tools import Tools
 from trueaim.targets import connect
@@ -29,7 +29,7 @@ class Tool:
         return ToolResult(
             success=not result.refusal,
             # An orchestrator that knows nothing of `content` shows the model this alone.
-            output="\n".join(block for block in result.blocks() if isinstance(block, str)),
+            output=words(result),
             error={"message": result.text, "type": result.refusal} if result.refusal else None,
             content=source_blocks(result.blocks()),
         )

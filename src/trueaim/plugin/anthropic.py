@@ -10,7 +10,7 @@ from trueaim.errors import Refused
 from trueaim.loop.desktop import Desktop
 from trueaim.loop.messages import Result
 from trueaim.plugin.anthropic_functions import FUNCTIONS
-from trueaim.plugin.content import Block, encoded, source_blocks
+from trueaim.plugin.content import Block, encoded, patches, source_blocks
 from trueaim.plugin.extras import needs
 from trueaim.plugin.native import Native
 from trueaim.plugin.threads import in_thread
@@ -29,7 +29,6 @@ with needs("anthropic"):
     )
     from anthropic.types.beta import BetaToolResultBlockParam, BetaToolUseBlock
 
-PATCH = 28
 TOOLSET_EDGE = 1932
 """A square of this side is within the newer models' 4784 patches, and no side passes 2000."""
 OLDER_PATCHES = 1568
@@ -188,8 +187,7 @@ def fitting_edge(screen: Frame) -> int:
 
 
 def _fits(width: int, height: int) -> bool:
-    patches = math.ceil(width / PATCH) * math.ceil(height / PATCH)
-    return patches <= OLDER_PATCHES and max(width, height) <= OLDER_EDGE
+    return patches(width, height) <= OLDER_PATCHES and max(width, height) <= OLDER_EDGE
 
 
 def _sent(native: Native, result: Result) -> Result:

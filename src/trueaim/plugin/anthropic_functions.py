@@ -5,9 +5,7 @@ from typing import Any
 from trueaim.errors import Refused
 from trueaim.loop.arguments import Coordinate
 from trueaim.plugin import native
-from trueaim.plugin.native import Function, Step, function
-
-Pair = tuple[Coordinate, Coordinate]
+from trueaim.plugin.native import Function, Pair, Step, function
 
 
 def _at(coordinate: Pair | None) -> dict[str, Any]:
@@ -36,8 +34,7 @@ def _zoom(region: tuple[Coordinate, Coordinate, Coordinate, Coordinate]) -> list
 
 
 def _drag(start_coordinate: Pair, coordinate: Pair, text: str = "") -> list[Step]:
-    names = ("start_x", "start_y", "end_x", "end_y", "modifiers")
-    return [("drag", dict(zip(names, (*start_coordinate, *coordinate, text), strict=True)))]
+    return native.drag(start_coordinate, coordinate, modifiers=text)
 
 
 def _move(coordinate: Pair) -> list[Step]:

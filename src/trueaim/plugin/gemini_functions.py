@@ -21,7 +21,7 @@ def _key(state: str) -> Function:
 def _drag(
     start_x: Coordinate, start_y: Coordinate, end_x: Coordinate, end_y: Coordinate
 ) -> list[Step]:
-    return [("drag", {"start_x": start_x, "start_y": start_y, "end_x": end_x, "end_y": end_y})]
+    return native.drag((start_x, start_y), (end_x, end_y))
 
 
 def _scroll(

@@ -17,7 +17,7 @@ from pydantic import Field, ValidationError, validate_call
 from trueaim.aim.frames import Frame
 from trueaim.aim.geometry import Point
 from trueaim.errors import Refused
-from trueaim.loop.actions import ACTIONS, Action, Zoom, explain
+from trueaim.loop.actions import ACTIONS, Action, Writes, Zoom, explain
 from trueaim.loop.arguments import Coordinate, Numeric
 from trueaim.loop.desktop import Desktop
 from trueaim.loop.messages import Result
@@ -28,6 +28,7 @@ from trueaim.plugin.tools import Arguments, offered, read
 
 Step = tuple[str, dict[str, Any]]
 """One of our actions, with its arguments."""
+Pair = tuple[Coordinate, Coordinate]
 Pixels = Annotated[float, Field(ge=-10_000, le=10_000), Numeric]
 
 NOTCH_PIXELS = 100
@@ -62,6 +63,11 @@ def screenshot() -> list[Step]:
 
 def zoom(x: Coordinate, y: Coordinate, width: Coordinate, height: Coordinate) -> list[Step]:
     return [("zoom", {"x": x, "y": y, "width": width, "height": height})]
+
+
+def drag(start: Pair, end: Pair, **more: Any) -> list[Step]:
+    ends = zip(("start_x", "start_y", "end_x", "end_y"), (*start, *end), strict=True)
+    return [("drag", dict(ends) | more)]
 
 
 def zoom_definition() -> dict[str, Any]:
@@ -121,12 +127,13 @@ class Native:
         Keys that follow a refused click may have been planned with it, and would go to the wrong
         place. They are held back until some other call succeeds.
         """
-        known = self.functions.get(name) if isinstance(name, str) else None
-        writes = ACTIONS[known.action].writes if known else None
-        if self._missed and writes == "keyboard":
+        if self._missed and self._writes(name) == "keyboard":
             return refusal("skipped", _HELD_BACK)
-        result = self.call(name, arguments)
-        self._missed = bool(result.refusal) and (self._missed or writes == "pointer")
+        return self.note(name, self.call(name, arguments))
+
+    def note(self, name: object, result: Result) -> Result:
+        """Tells `call_alone` how a call ended, even one that was refused before it got here."""
+        self._missed = bool(result.refusal) and (self._missed or self._writes(name) == "pointer")
         return result
 
     def look(self) -> Result:
@@ -143,6 +150,10 @@ class Native:
         for frame in frames:
             if frame.kind == "screenshot":
                 self.anchor = frame
+
+    def _writes(self, name: object) -> Writes | None:
+        known = self.functions.get(name) if isinstance(name, str) else None
+        return ACTIONS[known.action].writes if known else None
 
     def _translate(self, name: object, arguments: Arguments) -> list[Step]:
         if not isinstance(name, str) or name not in self.functions:

@@ -35,8 +35,7 @@ def _drag(path: list[Place], keys: Modifiers = ()) -> list[Step]:
     if len(path) < 2:
         raise Refused("bad_input", "path: give at least two points.")
     start, *via, end = ((place["x"], place["y"]) for place in path)
-    ends = dict(zip(("start_x", "start_y", "end_x", "end_y"), (*start, *end), strict=True))
-    return [("drag", {**ends, "via": via, "modifiers": keys})]
+    return native.drag(start, end, via=via, modifiers=keys)
 
 
 def _scroll(

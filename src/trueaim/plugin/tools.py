@@ -12,7 +12,7 @@ from trueaim.loop.actions import ACTIONS
 from trueaim.loop.desktop import Desktop
 from trueaim.loop.messages import Result
 from trueaim.loop.schemas import description, schema
-from trueaim.plugin.content import NOT_THE_USER, SKIPPED, Block, chat_blocks, marked, refusal
+from trueaim.plugin.content import NOT_THE_USER, SKIPPED, Block, chat_blocks, marked, refusal, words
 from trueaim.plugin.instructions import instructions
 from trueaim.plugin.threads import in_thread
 
@@ -91,8 +91,9 @@ class Tools:
         for call in map(as_mapping, tool_calls):
             function = call.get("function") or {}
             result = self.call(function.get("name", ""), function.get("arguments"), turn=turn)
-            text = "\n".join(block for block in result.blocks() if isinstance(block, str))
-            messages.append({"role": "tool", "tool_call_id": call.get("id"), "content": text})
+            messages.append(
+                {"role": "tool", "tool_call_id": call.get("id"), "content": words(result)}
+            )
             pictures += (block for frame in result.frames for block in (frame.caption, frame))
         if pictures:
             # A tool message holds only text.

@@ -50,7 +50,7 @@ def _start(place: Place, options: dict[str, Any]) -> Channel:
     detach = 0
     if sys.platform == "win32":
         detach = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-    with os.fdopen(private.create(place.log), "wb") as log:
+    with private.file(place.log).open("wb") as log:
         loop = subprocess.Popen(
             [sys.executable, "-P", "-m", "trueaim", "loop", str(place.stem), json.dumps(options)],
             stdin=subprocess.DEVNULL,

@@ -1,7 +1,6 @@
 """The far side of a pipe: greets, takes its options, and serves until the link drops."""
 
 import os
-import signal
 import subprocess
 import sys
 from collections.abc import Callable
@@ -33,9 +32,6 @@ class Examination(Message):
 
 def serve_stdio(open_entrance: Callable[[dict[str, Any]], Entrance]) -> None:
     pipe = _take_stdio()
-    for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
     pipe.send_bytes(GREETING + fingerprint().encode())
     if not (message := _next_message(pipe)):
         return

@@ -1,8 +1,6 @@
 """The background loop: one entrance, shared by every caller until none has come for a while."""
 
-import os
 import secrets
-import signal
 import sys
 import threading
 from collections.abc import Callable
@@ -48,7 +46,6 @@ class Callers:
 
 
 def listen(place: Place, open_entrance: Callable[[], Entrance], idle_secs: float) -> None:
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     secret, callers = secrets.token_bytes(32), Callers()
 
     def attend(link: Any) -> None:
@@ -72,8 +69,7 @@ def listen(place: Place, open_entrance: Callable[[], Entrance], idle_secs: float
     with closing(open_entrance()) as entrance:
         # A loop that was killed leaves its socket behind.
         place.stem.unlink(missing_ok=True)
-        with os.fdopen(private.create(place.key), "wb") as key:
-            key.write(secret)
+        private.file(place.key).write_bytes(secret)
         with Listener(place.address, backlog=64) as listener:
             try:
                 if sys.platform != "win32":

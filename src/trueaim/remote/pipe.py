@@ -9,6 +9,7 @@ from queue import Empty, SimpleQueue
 from typing import IO
 
 from trueaim.remote.wire import PULSE
+from trueaim.terminal import printable
 
 PULSE_SECS = 1.0
 LONGEST_LINE = 128_000_000
@@ -96,5 +97,4 @@ class Child(Pipe):
 
 def last_words(log: bytes) -> str:
     """The end of another program's output, as one short line that is safe to print."""
-    text = " ".join(log.decode(errors="replace").strip().splitlines()[-3:])
-    return "".join(filter(str.isprintable, " ".join(text.split())))[-400:]
+    return printable(" ".join(log.decode(errors="replace").strip().splitlines()[-3:]))[-400:]

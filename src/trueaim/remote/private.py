@@ -35,10 +35,10 @@ def folder() -> Path:
     return path
 
 
-def create(path: Path) -> int:
-    """An empty private file, open for writing."""
-    flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
-    return os.open(path, flags, 0o600)
+def file(path: Path) -> Path:
+    """Creates it if need be, for this user alone."""
+    path.touch(0o600)
+    return path
 
 
 def save(frame: Frame) -> Path:
@@ -47,8 +47,7 @@ def save(frame: Frame) -> Path:
     images.mkdir(0o700, exist_ok=True)
     # The id may come from another machine.
     path = images / (re.sub(r"[^a-z0-9]", "_", frame.id[:32]) + ".png")
-    with os.fdopen(create(path), "wb") as file:
-        file.write(frame.png)
+    file(path).write_bytes(frame.png)
     # Another call may be tidying too.
     with suppress(FileNotFoundError):
         others = sorted(set(images.glob("*.png")) - {path}, key=lambda p: -p.stat().st_mtime_ns)
