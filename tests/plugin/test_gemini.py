@@ -50,3 +50,12 @@ def test_withheld_functions_are_excluded_from_the_declaration(desktop):
     excluded = set(tool.computer_use.excluded_predefined_functions)
     assert {"type", "scroll", "hotkey"} <= excluded
     assert not {"click", "take_screenshot", "computer_zoom"} & excluded
+
+
+def test_keys_are_held_back_after_a_click_that_a_person_declined(desktop, page):
+    computer = Computer(desktop, confirm=lambda _: False)
+    click = types.FunctionCall(name="click", args={"x": 382, "y": 356, "safety_decision": ASK})
+    computer.respond(click)
+    typed = computer.respond(types.FunctionCall(name="type", args={"text": "secret"}))
+    assert page.events("keydown") == []
+    assert "Not done" in typed.response["error"]

@@ -55,7 +55,7 @@ class Computer:
     def respond(self, call: types.FunctionCall) -> types.FunctionResponse:
         """Runs one call. For a reply that holds several, `respond_all` is safer."""
         result, response = self._answer(call, self.native.call_alone)
-        self.native.show(result.frames)
+        self.native.show(self.native.note(call.name, result).frames)
         return response
 
     def respond_all(self, calls: Iterable[types.FunctionCall]) -> list[types.Part]:
