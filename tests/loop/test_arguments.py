@@ -67,6 +67,7 @@ def test_a_chord_is_refused_or_reads_back_the_same(text):
         ("type", {"text": "\ud83d"}, "text"),
         ("press", {"keys": "a", "hold_seconds": 301}, "300"),
         ("press", {"keys": "pagdown"}, "did you mean pagedown"),
+        ("press", {"keys": "[" + '""  ' * 22 + "x"}, "unknown key"),
         ("wait", {"seconds": -1}, "seconds"),
         ("fly", {}, "no such action"),
     ],

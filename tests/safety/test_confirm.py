@@ -94,3 +94,11 @@ def test_an_approval_serves_once_and_only_for_its_own_call(env, terminal):
 
     asyncio.run(run())
     assert eventually(lambda: terminal.text) == "b"
+
+
+def test_letting_go_needs_no_approval(desk, terminal):
+    answers = iter([True])
+    with trueaim.connect(desk.name, confirm=lambda _: next(answers, False)) as desktop:
+        desktop.key("shift", "down")
+        desktop.key("shift", "up")
+        assert not desk.held()

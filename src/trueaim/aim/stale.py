@@ -78,7 +78,8 @@ def _target(seen: Sample, point: Point) -> tuple[Rect, Rect]:
         return blank, blank
     boxes = [c.box for c in under if c.label == "control" and c.box.height <= 72]
     # On a long row or bar, the icon or word that was aimed at is the target.
-    boxes = [box for box in boxes if box.width <= 200 or len(under) == 1]
+    narrowest = min(control.box.width for control in under)
+    boxes = [box for box in boxes if box.width <= max(narrowest, min(200, 5 * narrowest))]
     box = min(boxes or [control.box for control in under], key=lambda box: box.area)
     inside = [c.box for c in found if c.box != box and box.covers(c.box)]
     if boxes and min(box.size) >= 10 and _is_boxed(seen.crop(box.grow(1)).pixels):

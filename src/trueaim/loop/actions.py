@@ -56,6 +56,11 @@ class Action(BaseModel):
         """What this call changes, which is what the safety rules go by."""
         return self.writes
 
+    @property
+    def only_lets_go(self) -> bool:
+        """A refusal of such a call would leave something held down."""
+        return False
+
 
 class Screenshot(Action):
     """Look at one whole monitor, or one window. Start here, and come back here when lost."""
@@ -130,6 +135,10 @@ class MouseButton(Aimed):
     state: State
     button: Button = "left"
 
+    @property
+    def only_lets_go(self) -> bool:
+        return self.state == "up" and self.x is None
+
 
 class Scroll(Aimed):
     """Turn the wheel over a point, or where the pointer is. Says how far the content moved."""
@@ -200,6 +209,10 @@ class Key(Keyed):
 
     name, tool = "key", None
     state: State
+
+    @property
+    def only_lets_go(self) -> bool:
+        return self.state == "up"
 
 
 class Wait(Action):

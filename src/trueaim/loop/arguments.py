@@ -3,6 +3,7 @@
 import json
 import re
 import unicodedata
+from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
@@ -30,8 +31,9 @@ def _text(value: Any) -> Any:
 
 def _joined(value: Any) -> Any:
     """Keys may come as a list, or as a list that was serialised once too often."""
-    if isinstance(value, str) and re.fullmatch(r'\[\s*("[^"\\]*"\s*,?\s*)*\]', value):
-        value = json.loads(value)
+    if isinstance(value, str) and value.startswith("[") and len(value) <= 200:
+        with suppress(ValueError):
+            value = json.loads(value)
     if isinstance(value, list | tuple) and all(isinstance(key, str) for key in value):
         return "+".join(value)
     return value

@@ -53,7 +53,9 @@ class Policy:
             )
         if self.halted():
             raise Interrupted("halted", HALTED)
-        if action.effect in _CONFIRMED[self.rules.confirm] and not approved:
+        if action.effect in _CONFIRMED[self.rules.confirm] and not (
+            approved or action.only_lets_go
+        ):
             raise Refused("unapproved", QUESTIONS[action.effect])
 
     def admit(self, action: Action) -> None:
@@ -118,7 +120,8 @@ class HaltedFromHere:
 
     def perform(self, request: Request, cancel: Event | None = None) -> Result:
         try:
-            writes = parse(request.action, request.arguments).effect != "nothing"
+            action = parse(request.action, request.arguments)
+            writes = action.effect != "nothing" and not action.only_lets_go
         except Refused:
             writes = False
         if not writes:

@@ -4,8 +4,8 @@ import asyncio
 import os
 import signal
 import sys
-from base64 import b64encode
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from threading import Event
 from typing import Any, NoReturn
 
@@ -19,6 +19,7 @@ from trueaim.loop.actions import ACTIONS, Action
 from trueaim.loop.messages import Entrance, Request, Result, declined
 from trueaim.loop.schemas import description, schema
 from trueaim.plugin.approval import Approvals
+from trueaim.plugin.content import encoded
 from trueaim.plugin.instructions import instructions
 from trueaim.targets import Options, open_entrance
 
@@ -103,6 +104,12 @@ def serve(options: Options) -> NoReturn:
     for name in ("SIGTERM", "SIGINT", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), stop)
+    if sys.platform == "linux":
+        import fcntl
+
+        # An image then crosses the pipe in one write, not twenty.
+        with suppress(OSError):
+            fcntl.fcntl(sys.stdout, fcntl.F_SETPIPE_SZ, 1 << 20)
     asyncio.run(run())
     stop()
 
@@ -121,7 +128,7 @@ def _reply(result: Result) -> types.CallToolResult:
     content: list[types.ContentBlock] = [
         types.TextContent(text=block)
         if isinstance(block, str)
-        else types.ImageContent(data=b64encode(block.png).decode(), mime_type="image/png")
+        else types.ImageContent(data=encoded(block), mime_type="image/png")
         for block in result.blocks()
     ]
     meta = {"trueaim": result.summary()}
