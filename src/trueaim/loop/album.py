@@ -9,7 +9,9 @@ from trueaim.aim.geometry import Point
 from trueaim.aim.pixels import Sample
 from trueaim.errors import Refused
 
-BUDGET_BYTES = 56_000_000
+LEAST_BYTES, MOST_BYTES = 26_000_000, 100_000_000
+SCREENSHOTS = 12
+"""The budget is room for this many of the largest frame, within those bounds."""
 MOST_FRAMES = 200
 
 
@@ -41,8 +43,9 @@ class Album:
         if frame.kind in ("screenshot", "window"):
             self.last_screenshot = frame.id
         spare = [key for key in self._entries if key not in (frame.id, self.last_screenshot)]
-        size = sum(entry.seen.pixels.nbytes for entry in self._entries.values())
-        while spare and (size > BUDGET_BYTES or len(self._entries) > MOST_FRAMES):
+        sizes = [entry.seen.pixels.nbytes for entry in self._entries.values()]
+        size, budget = sum(sizes), min(MOST_BYTES, max(LEAST_BYTES, SCREENSHOTS * max(sizes)))
+        while spare and (size > budget or len(self._entries) > MOST_FRAMES):
             size -= self._entries.pop(spare.pop(0)).seen.pixels.nbytes
 
     def retire(self) -> None:

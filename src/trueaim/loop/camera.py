@@ -34,7 +34,8 @@ def shoot(call: Call, kind: Kind, region: Rect, size: Size, detail: str = "") ->
         # The margin is kept so that a target near the frame's edge can be checked as well.
         area = region.grow(*SURROUNDINGS).clip(session.display_at(region.centre))
         capture = Sample(area, session.backend.capture.grab(area))
-        seen, pointer = capture.grey(), session.hands.position()
+        seen, measured = capture.grey(), session.hands.device.position()
+        pointer = call.result.pointer = measured or session.hands.sent_to
         frame = Frame(session.album.next_id(), kind, region, *size)
         image = scaling.render(capture.crop(region).pixels, size)
         black = frame.scale <= 1 and not image[::16].any() and not image.any()
@@ -46,7 +47,7 @@ def shoot(call: Call, kind: Kind, region: Rect, size: Size, detail: str = "") ->
             # The model aims from the screenshot, but knows what this frame showed as well.
             anchor = call.entry(None).seen
             anchor.crop(region).pixels[:] = seen.crop(region.clip(anchor.area)).pixels
-        caption = _caption(call, frame, detail, pointer)
+        caption = _caption(call, frame, detail, "at" if measured else "sent to")
         if black:
             caption += " It is all black: the screen may be asleep, locked or protected."
             call.result.facts["black"] = True
@@ -54,7 +55,8 @@ def shoot(call: Call, kind: Kind, region: Rect, size: Size, detail: str = "") ->
     return call.result.frames[-1]
 
 
-def _caption(call: Call, frame: Frame, detail: str, pointer: Point | None) -> str:
+def _caption(call: Call, frame: Frame, detail: str, verb: str) -> str:
+    pointer = call.result.pointer
     caption = f"Frame {frame.id}: {frame.kind}{detail}, {frame.width}x{frame.height}"
     if frame.kind in ("zoom", "close-up"):
         caption += f", {frame.scale:.2g}x"
@@ -63,6 +65,5 @@ def _caption(call: Call, frame: Frame, detail: str, pointer: Point | None) -> st
     if frame.span != (frame.width, frame.height):
         caption += ", coordinates 0-{} by 0-{}".format(*frame.span)
     if pointer and frame.region.holds(pointer):
-        verb = "at" if call.session.hands.device.position() else "sent to"
         return "{}. Pointer {} ({},{}).".format(caption, verb, *frame.from_screen(pointer))
     return f"{caption}. The pointer is elsewhere."

@@ -192,7 +192,7 @@ class Engine:
             result.facts["locked"] = True
             call.say(LOCKED)
         result.text = result.text.rstrip()
-        result.pointer = session.hands.position()
+        result.pointer = result.pointer or session.hands.position()
         if result.frames or result.verdict:
             session.focus.note()
         if result.frames or result.verdict or result.aim:

@@ -76,8 +76,16 @@ class Tools:
             cancel.set()
 
     def _open(self) -> Future[Entrance]:
-        self._entrance = self._entrance or self._worker.submit(open_entrance, self._options)
+        self._entrance = self._entrance or self._worker.submit(_open_entrance, self._options)
         return self._entrance
+
+
+def _open_entrance(options: Options) -> Entrance:
+    import cv2
+
+    # The process is ours, and OpenCV's own threads would only get in the way of `aim.parallel`.
+    cv2.setNumThreads(1)
+    return open_entrance(options)
 
 
 def serve(options: Options) -> NoReturn:
