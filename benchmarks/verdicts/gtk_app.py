@@ -202,6 +202,11 @@ class App:
         self.run(steps[:1])
         steps.append(steps.pop(0))
 
+    def step_work(self, milliseconds):
+        end = time.monotonic() + milliseconds / 1000
+        while time.monotonic() < end:
+            pass
+
     def step_after(self, milliseconds, step):
         later(milliseconds, lambda: self.run([step]))
 

@@ -1,6 +1,6 @@
 """The kinds of scene that may be studied while tuning."""
 
-from benchmarks.verdicts.scene import ICONS, kind
+from benchmarks.verdicts.scene import ICONS, VERBS, kind
 
 
 @kind("effect")
@@ -220,3 +220,32 @@ def near_field(s):
 def disabled_button(s):
     s.label(s.words(5), 0, -34)
     s.target, s.hits = s.add("button", text=s.verbs(1)[0], disabled=True), False
+
+
+# These stand for what LibreOffice, GIMP and Chromium's own interface do.
+
+
+@kind("real-work")
+def busy_before_answering(s):
+    note = s.label(s.words(2), *s.far(), hidden=True)
+    s.target = s.pad(on=[["work", s.between(600, 1100)], ["show", note]])
+
+
+@kind("real-work")
+def inside_a_moving_outline(s):
+    outline = s.add("box", 150, -90, 320, 220, css=f"border:1px dashed {s.ink}")
+    colours = (s.accent, s.ink)
+    s.cycle(200, outline, [["style", outline, f"border:1px dashed {colour}"] for colour in colours])
+    size = s.pick([(316, 216), (100, 8)])
+    paint = s.add(
+        "box", 152, -88 + 108 - size[1] // 2, *size, css=f"background:{s.accent}", hidden=True
+    )
+    s.target = s.pad(on=s.maybe(["show", paint]))
+
+
+@kind("real-work")
+def icon_in_a_row_that_changed(s):
+    s.add("box", -8, -8, 190, 40, css=f"background:{s.panel}")
+    s.target = s.add("icon", icon=s.pick(ICONS), on=[s.counter(0, 70)])
+    name = s.label(s.words(1), 80, 2)
+    s.meanwhile = [["text", name, s.pick(VERBS)]]

@@ -9,7 +9,7 @@ from trueaim.aim.geometry import Point
 from trueaim.aim.pixels import Sample
 from trueaim.errors import Refused
 
-LEAST_BYTES, MOST_BYTES = 26_000_000, 100_000_000
+LEAST_BYTES, MOST_BYTES = 26_000_000, 85_000_000
 SCREENSHOTS = 12
 """The budget is room for this many of the largest frame, within those bounds."""
 MOST_FRAMES = 200

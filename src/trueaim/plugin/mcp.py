@@ -1,6 +1,7 @@
 """`trueaim mcp`: the actions as MCP tools over stdio."""
 
 import asyncio
+import ctypes
 import os
 import signal
 import sys
@@ -24,6 +25,7 @@ from trueaim.plugin.instructions import instructions
 from trueaim.targets import Options, open_entrance
 
 TOOLS = {action.tool: action for action in ACTIONS.values() if action.tool}
+_M_ARENA_MAX = -8
 
 
 class Tools:
@@ -112,14 +114,21 @@ def serve(options: Options) -> NoReturn:
     for name in ("SIGTERM", "SIGINT", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), stop)
+    _tune_process()
+    asyncio.run(run())
+    stop()
+
+
+def _tune_process() -> None:
     if sys.platform == "linux":
         import fcntl
 
         # An image then crosses the pipe in one write, not twenty.
         with suppress(OSError):
             fcntl.fcntl(sys.stdout, fcntl.F_SETPIPE_SZ, 1 << 20)
-    asyncio.run(run())
-    stop()
+        # With a heap for each thread, glibc keeps freed screens in each. Only glibc has this call.
+        with suppress(AttributeError):
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _tool(name: str, action: type[Action]) -> types.Tool:
