@@ -48,7 +48,8 @@ def application():
     folders = "".join(f"<p>▸ {_words(rng, 1)}</p>" for _ in range(14))
     rows = "".join(
         f"<div style='padding:9px;border-bottom:1px solid #ddd'><input type=checkbox> "
-        f"<b>{_words(rng, 2)}</b> {_words(rng, 5)} <span style=color:#777>{_words(rng, 4)}</span></div>"
+        f"<b>{_words(rng, 2)}</b> {_words(rng, 5)} "
+        f"<span style=color:#777>{_words(rng, 4)}</span></div>"
         for _ in range(70)
     )
     tools = "".join(f"<button>{_words(rng, 1)}</button> " for _ in range(12))
@@ -56,7 +57,8 @@ def application():
     return _FRAME % (
         f"<div style='background:#25518f;padding:12px'>{tools}<input placeholder=Search></div>"
         f"<div style=display:flex><div style='width:12%;padding:12px;background:#eef1f6'>{folders}"
-        f"</div><div style=width:43%>{rows}</div><div style='flex:1;padding:24px'>{letter}</div></div>"
+        f"</div><div style=width:43%>{rows}</div>"
+        f"<div style='flex:1;padding:24px'>{letter}</div></div>"
     )
 
 
