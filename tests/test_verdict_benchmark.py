@@ -26,9 +26,11 @@ def test_every_click_of_the_subset_is_judged_rightly(app):
 
 
 def test_a_third_of_the_kinds_are_held_out_from_every_category():
-    held_out = [kind for kind in KINDS.values() if kind.held_out]
-    assert 3 * len(held_out) >= len(KINDS)
-    assert {kind.category for kind in held_out} == {kind.category for kind in KINDS.values()}
+    # Scenes made from faults found in real work are known by their nature, and scored apart.
+    kinds = [kind for kind in KINDS.values() if kind.category != "real-work"]
+    held_out = [kind for kind in kinds if kind.held_out]
+    assert 3 * len(held_out) >= len(kinds)
+    assert {kind.category for kind in held_out} == {kind.category for kind in kinds}
 
 
 def test_a_case_is_the_same_scene_every_time():

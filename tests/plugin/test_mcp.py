@@ -3,6 +3,7 @@ import json
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -90,6 +91,15 @@ def test_nothing_stays_down(desk, browser, interrupt):
         eventually(lambda: len(desk.held()) == 3)
         interrupt(server)
         eventually(lambda: not desk.held(), 5)
+
+
+def test_repeated_signals_still_end_it(desk):
+    with RawServer(desk.env) as server:
+        server.call("keyboard_press", keys="shift", show="none")
+        for _ in range(200):
+            server.process.terminate()
+            time.sleep(0.001)
+        assert server.process.wait(20) == 128 + signal.SIGTERM
 
 
 def test_it_follows_a_resize_and_a_restart():

@@ -108,7 +108,8 @@ class Engine:
             try:
                 check()
                 action = actions.parse(request.action, request.arguments)
-                self._policy.permit(action, request.approved)
+                releases = action.only_lets_go and self._holding()
+                self._policy.permit(action, request.approved or releases)
                 call = Call(self._connect(), request.view, result)
                 if request.caller:
                     call.session.focus.answer_to(request.caller)
@@ -136,9 +137,11 @@ class Engine:
                 observer.close()
         atexit.unregister(self.close)
 
+    def _holding(self) -> bool:
+        return bool(self.session and (self.session.hands.buttons or self.session.hands.keys))
+
     def _needs_minding(self) -> bool:
-        hands = self.session.hands if self.session else None
-        return bool(hands and (hands.buttons or hands.keys or self._policy.rules.halt_on_touch))
+        return self._holding() or bool(self.session and self._policy.rules.halt_on_touch)
 
     def _mind_the_halt(self) -> None:
         if self.session and self._needs_minding() and self._policy.halted():

@@ -53,9 +53,7 @@ class Policy:
             )
         if self.halted():
             raise Interrupted("halted", HALTED)
-        if action.effect in _CONFIRMED[self.rules.confirm] and not (
-            approved or action.only_lets_go
-        ):
+        if action.effect in _CONFIRMED[self.rules.confirm] and not approved:
             raise Refused("unapproved", QUESTIONS[action.effect])
 
     def admit(self, action: Action) -> None:

@@ -25,6 +25,7 @@ from trueaim.plugin.instructions import instructions
 from trueaim.targets import Options, open_entrance
 
 TOOLS = {action.tool: action for action in ACTIONS.values() if action.tool}
+_ENDINGS = [s for s in signal.Signals if s.name in ("SIGTERM", "SIGINT", "SIGHUP")]
 _M_ARENA_MAX = -8
 
 
@@ -101,6 +102,9 @@ def serve(options: Options) -> NoReturn:
     )
 
     def stop(status: int = 0, *_: object) -> NoReturn:
+        # A second signal would come in here again, and wait for a lock that this call holds.
+        for number in _ENDINGS:
+            signal.signal(number, signal.SIG_IGN)
         tools.close()
         sys.stderr.flush()
         # The SDK's thread may be blocked on stdin, which would hold up an ordinary exit.
@@ -111,9 +115,8 @@ def serve(options: Options) -> NoReturn:
             sys.stdout = sys.stderr
             await server.run(reading, writing, server.create_initialization_options())
 
-    for name in ("SIGTERM", "SIGINT", "SIGHUP"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), stop)
+    for number in _ENDINGS:
+        signal.signal(number, stop)
     _tune_process()
     asyncio.run(run())
     stop()
