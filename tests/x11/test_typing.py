@@ -54,7 +54,8 @@ class TestChromium:
     def test_text_arrives_exactly(self, browser, desktop, keyboard):
         for _ in range(RUNS):
             browser.js("field.value = ''")
-            desktop.type(TEXT)
+            browser.painted()
+            assert desktop.type(TEXT).verdict == "changed"
             browser.painted()
             assert browser.js("field.value") == TEXT
 

@@ -77,7 +77,10 @@ class Motion:
         """Records an effect of ours. What answers to input is not a thing that moves by itself."""
         log = self._log
         alike = _longer_side(log) * 4 >= max(box.size)
-        log["time"][self._near(box, TOUCH, now) & alike & (log["steps"] < 8)] = -np.inf
+        # A field that is cleared after each use changes on a beat, word by word, but on ours.
+        slow = (log["steps"] == 1) | (log["pace"] > BURST_GAP_SECS)
+        ours = (alike & (log["steps"] < 8)) | (slow & _touching(log, box, 0))
+        log["time"][self._near(box, TOUCH, now) & ours] = -np.inf
         self._redrawn.append((box, now))
 
     def restart(self, pointers: list[Point], now: float) -> None:
