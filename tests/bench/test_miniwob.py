@@ -1,3 +1,11 @@
+import os
+import signal
+
+import pytest
+
+from tests.rig.browser import Browser
+from trueaim.errors import Unavailable
+
 GRID = """
 import re
 import cv2, numpy as np
@@ -22,3 +30,11 @@ def test_miniwob_scores_real_presses_in_chromium(bench, own_agent):
 
     assert run("0") == (1, 0, 0)
     assert run("1") == (0, 1, 0)
+
+
+def test_a_browser_that_has_died_is_named(desk):
+    with Browser(desk) as browser:
+        os.killpg(browser.process.pid, signal.SIGKILL)
+        browser.process.wait()
+        with pytest.raises(Unavailable, match="Chromium has exited"):
+            browser.js("1")

@@ -58,14 +58,15 @@ def cases(seed: int, count: int) -> list[Case]:
 def _stage(task: str, seed: str) -> Iterator[Stage]:
     # Only the package's pages are used: importing it would load Selenium and Gymnasium.
     html = Path(str(distribution("miniwob").locate_file(f"miniwob/html/miniwob/{task}.html")))
-    with Xvfb(*SCREEN) as server, chromium.showing(html.as_uri(), server) as page:
+    with Xvfb(*SCREEN) as server, chromium.running(server) as page:
+        page.visit(html.as_uri())
 
         def score() -> Score:
-            reward = page.evaluate(REWARD)
+            reward = page.js(REWARD)
             return Score(reward == 1, int(reward not in (None, 1)))
 
         yield Stage(
-            page.evaluate(f"{START}({json.dumps(seed)})"),
+            page.js(f"{START}({json.dumps(seed)})"),
             lambda observer: Engine(opener(server.name), observer=observer),
             score,
             one_click=False,
