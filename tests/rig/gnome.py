@@ -4,11 +4,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
-from jeepney import DBusAddress
+from jeepney import DBusAddress, Properties
 
 from tests.rig.desk import eventually
 from tests.rig.wayland import WaylandDesk
-from trueaim.display.portal_bus import Bus
+from trueaim.display.bus import Bus
 
 SETTINGS = """
 [org/gnome/desktop/interface]
@@ -54,13 +54,12 @@ class Gnome(WaylandDesk):
             shell = f"gnome-shell --headless --wayland --no-x11 --virtual-monitor {width}x{height}"
             self.process = self.spawn(*shell.split(), stdout=output, stderr=output)
         eventually(lambda: "GNOME Shell started" in log.read_text(), 90)
-        self.bus = Bus(self.env["DBUS_SESSION_BUS_ADDRESS"])
+        self.bus = Bus(self.env["DBUS_SESSION_BUS_ADDRESS"], 5)
         serial, ((spec, modes, _),), *_ = self.bus.call(DISPLAYS, "GetCurrentState")
         monitor = (0, 0, float(scale), 0, True, [(spec[0], modes[0][0], {})])
         signature = "uua(iiduba(ssa{sv}))a{sv}"
         self.bus.call(DISPLAYS, "ApplyMonitorsConfig", signature, serial, 1, [monitor], {})
-        properties = SHELL.with_interface("org.freedesktop.DBus.Properties")
-        self.bus.call(properties, "Set", "ssv", SHELL.interface, "OverviewActive", ("b", False))
+        assert self.bus.ask(Properties(SHELL).set("OverviewActive", "b", False)) == [True]
 
     def answer(self, how):
         """The user waits for the next consent dialog, and answers only that one."""

@@ -7,8 +7,7 @@ from trueaim.backends.guarded import GuardedInput
 from trueaim.capture.portal import PortalCapture
 from trueaim.capture.portal_stream import need_gstreamer
 from trueaim.capture.wlroots import WlrootsCapture
-from trueaim.display.portal import Portal
-from trueaim.display.portal_bus import Bus
+from trueaim.display.portal import Portal, open_bus
 from trueaim.display.wayland import Link
 from trueaim.display.wlroots import Outputs
 from trueaim.guard import Guard
@@ -54,7 +53,7 @@ def _wlroots(link: Link, stack: ExitStack) -> Backend:
 
 def _portal(link: Link, stack: ExitStack) -> Backend:
     need_gstreamer()  # Before the user is asked for anything.
-    bus = stack.enter_context(closing(Bus()))
+    bus = stack.enter_context(closing(open_bus()))
     portal = Portal(bus)
     capture = stack.enter_context(closing(PortalCapture(portal, link)))
     device = PortalInput(portal, link, capture.layout)

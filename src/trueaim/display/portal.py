@@ -1,5 +1,6 @@
 """One session with the RemoteDesktop and ScreenCast portals, for which the user consents once."""
 
+import os
 import secrets
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -8,7 +9,8 @@ from jeepney import DBusAddress, MatchRule, message_bus
 
 from trueaim.aim.geometry import Rect
 from trueaim.display import portal_token
-from trueaim.display.portal_bus import Bus, Declined
+from trueaim.display.bus import Bus, Declined
+from trueaim.display.wayland import PATIENCE_SECS, runtime_folder
 from trueaim.errors import Unavailable
 
 CONSENT_SECS = 120.0
@@ -34,6 +36,11 @@ class Shared(NamedTuple):
 
     node: int
     logical: Rect | None
+
+
+def open_bus() -> Bus:
+    address = os.environ.get("DBUS_SESSION_BUS_ADDRESS") or f"unix:path={runtime_folder()}/bus"
+    return Bus(address, PATIENCE_SECS, descriptors=True)
 
 
 class Portal:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from jeepney import DBusAddress, message_bus
 
 from trueaim.aim.geometry import Point
+from trueaim.display.bus import Declined
 from trueaim.display.portal import Portal
-from trueaim.display.portal_bus import Declined
 from trueaim.display.wayland import Link
 from trueaim.display.wayland_layout import Layout
 from trueaim.errors import Refused

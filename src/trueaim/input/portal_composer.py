@@ -15,7 +15,7 @@ from jeepney import (
     new_signal,
 )
 
-from trueaim.display.portal_bus import Bus, Declined
+from trueaim.display.bus import Bus, Declined
 from trueaim.display.wayland import PATIENCE_SECS
 from trueaim.errors import Unavailable
 from trueaim.input.wayland_text import FIELD_SECS, QUIET_SECS
@@ -125,7 +125,7 @@ def _connect() -> Bus | None:
             ["ibus", "address"], capture_output=True, text=True, timeout=PATIENCE_SECS
         )
         if found.stdout.startswith("unix:"):
-            return Bus(found.stdout.strip())
+            return Bus(found.stdout.strip(), PATIENCE_SECS)
     return None
 
 

@@ -7,9 +7,11 @@ import time
 from collections.abc import Callable, Collection, Iterable
 from typing import Any, NamedTuple
 
+from jeepney import Message
+
 from trueaim.aim.geometry import Point, Rect
 from trueaim.errors import Refused, Unsupported
-from trueaim.system import Window, bus
+from trueaim.system import Window
 from trueaim.system.atspi_bus import Node, Registry, nodes
 from trueaim.system.tree import MOST_ELEMENTS, PASSWORD, Element, Tree, no_tree, number
 
@@ -122,9 +124,9 @@ class AtspiTree(Tree):
     def set_value(self, element: Element, value: str) -> bool:
         node = element.handle
         if element.role in _NUMERIC:
-            request = self._number_setter(node, number(value))
+            self._need_within_range(node, wanted := number(value))
             if "editable" not in element.states:
-                return bool(self._ask(request)[0])
+                return bool(self._ask(node.set_number(wanted))[0])
         return bool(self._ask(node.call("EditableText.SetTextContents", "s", value))[0])
 
     def focus(self, element: Element) -> None:
@@ -142,12 +144,10 @@ class AtspiTree(Tree):
             path += hit
         return path[-1]
 
-    def _number_setter(self, node: Node, value: float) -> bus.Question:
+    def _need_within_range(self, node: Node, value: float) -> None:
         least, most = self._ask(node.get("Value.MinimumValue"), node.get("Value.MaximumValue"))
         if least is not None and most is not None and least < most and not least <= value <= most:
             raise Refused("bad_input", f"value: this control runs from {least:g} to {most:g}.")
-        getter = node.get("Value.CurrentValue")
-        return getter._replace(method="Set", signature="ssv", body=(*getter.body, ("d", value)))
 
     def _top(self, window: Window) -> _Top:
         apps = self._registry.applications(window.pid)
@@ -213,7 +213,7 @@ class AtspiTree(Tree):
         return sorted(found, key=places.__getitem__)
 
     def _read(self, top: _Top, subjects: list[Node]) -> list[Element]:
-        def basics(node: Node) -> list[bus.Question]:
+        def basics(node: Node) -> list[Message]:
             role, name = node.call("Accessible.GetRole"), node.get("Accessible.Name")
             return [role, name, _states(node), _extents(node)]
 
@@ -259,15 +259,15 @@ def _near_corner(area: Rect, scale: float) -> bool:
     return 0 <= area.x <= 10 * scale and 0 <= area.y <= 50 * scale
 
 
-def _children(node: Node) -> bus.Question:
+def _children(node: Node) -> Message:
     return node.call("Accessible.GetChildren")
 
 
-def _extents(node: Node) -> bus.Question:
+def _extents(node: Node) -> Message:
     return node.call("Component.GetExtents", "u", _ON_SCREEN)
 
 
-def _states(node: Node) -> bus.Question:
+def _states(node: Node) -> Message:
     return node.call("Accessible.GetState")
 
 

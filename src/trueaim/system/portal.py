@@ -1,10 +1,8 @@
 """GNOME and KDE: only the lock screen. The portals tell nothing of windows or the focus."""
 
-from contextlib import suppress
+from jeepney import DBusAddress, new_method_call
 
-from jeepney import DBusAddress, message_bus
-
-from trueaim.display.portal_bus import Bus, Declined
+from trueaim.display.bus import Bus
 from trueaim.system import System
 
 _SAVERS = ("org.gnome.ScreenSaver", "org.freedesktop.ScreenSaver")
@@ -15,9 +13,5 @@ class PortalSystem(System):
         self._bus = bus
 
     def locked(self) -> bool:
-        for name in _SAVERS:
-            saver = DBusAddress("/" + name.replace(".", "/"), name, name)
-            with suppress(Declined):
-                if self._bus.call(message_bus, "NameHasOwner", "s", name)[0]:
-                    return bool(self._bus.call(saver, "GetActive")[0])
-        return False
+        savers = (DBusAddress("/" + name.replace(".", "/"), name, name) for name in _SAVERS)
+        return any(self._bus.ask(*(new_method_call(saver, "GetActive") for saver in savers)))

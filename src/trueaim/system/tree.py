@@ -1,6 +1,8 @@
 """The controls that applications describe through the platform's accessibility interface."""
 
+import math
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,10 +12,6 @@ from trueaim.system import Window
 
 PASSWORD = "password field"
 MOST_ELEMENTS = 2000
-NO_TREE = (
-    "This application describes no controls. Use the pixels; `trueaim doctor` says how to turn "
-    "accessibility on."
-)
 
 
 @dataclass(frozen=True)
@@ -70,7 +68,10 @@ class Tree(ABC):
 
 
 def no_tree() -> Refused:
-    return Unsupported(NO_TREE)
+    return Unsupported(
+        "This application describes no controls. Use the pixels; `trueaim doctor` says how to "
+        "turn accessibility on."
+    )
 
 
 def not_responding() -> Refused:
@@ -78,9 +79,7 @@ def not_responding() -> Refused:
 
 
 def number(value: str) -> float:
-    try:
-        if abs(parsed := float(value)) < float("inf"):
+    with suppress(ValueError):
+        if math.isfinite(parsed := float(value)):
             return parsed
-    except ValueError:
-        pass
     raise Refused("bad_input", "value: this control takes a number.")

@@ -3,27 +3,28 @@
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
-_SESSION = ("org.freedesktop.login1", "/org/freedesktop/login1/session/auto")
-_INTERFACE = "org.freedesktop.login1.Session"
+from jeepney import DBusAddress, Properties
+
+from trueaim.display.bus import Bus
+from trueaim.errors import Unavailable
+
+_LOGIND = "org.freedesktop.login1"
+_SESSION = Properties(
+    DBusAddress("/org/freedesktop/login1/session/auto", _LOGIND, f"{_LOGIND}.Session")
+)
 
 
 class LoginSession:
     """Answers only for the display of this user's graphical session."""
 
     def __init__(self, display: str) -> None:
-        self._bus: Any = None
+        self._bus: Bus | None = None
         if not (os.environ.get("DBUS_SYSTEM_BUS_ADDRESS") or Path("/run/systemd/seats").exists()):
             return
-        from trueaim.system import bus
-
-        self._question = bus.get(*_SESSION, _INTERFACE, "LockedHint")
-        with suppress(*bus.FAILURES):
-            self._bus = bus.Bus("SYSTEM", 0.2)
-            kind, own = self._bus.ask(
-                *(bus.get(*_SESSION, _INTERFACE, n) for n in ("Type", "Display"))
-            )
+        with suppress(Unavailable):
+            self._bus = Bus("SYSTEM", 0.2)
+            kind, own = self._bus.ask(_SESSION.get("Type"), _SESSION.get("Display"))
             # GDM leaves Display empty.
             own = own or (os.environ.get("DISPLAY", "") if kind == "x11" else "")
             if own.partition(".")[0] == display.partition(".")[0]:
@@ -31,8 +32,8 @@ class LoginSession:
         self.close()
 
     def locked(self) -> bool:
-        with suppress(OSError):
-            return bool(self._bus and self._bus.ask(self._question)[0])
+        with suppress(Unavailable):
+            return bool(self._bus and self._bus.ask(_SESSION.get("LockedHint"))[0])
         return False
 
     def close(self) -> None:
