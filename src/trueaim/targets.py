@@ -15,14 +15,12 @@ from trueaim.loop.actions import explain
 from trueaim.loop.desktop import Ask, Desktop
 from trueaim.loop.messages import Entrance, View
 from trueaim.loop.rules import Rules
+from trueaim.remote.routes import parse_target
 
 if TYPE_CHECKING:
     from trueaim.loop.backend import Backend
 
 _TARGET = re.compile(r"local|private|windows|ssh://.+|[\w.-]*:\d+(\.\d+)?")
-_REMOTE_IS_READ_ONLY = (
-    "trueaim: this ssh target is read-only. For input, give --confirm input or --allow-input."
-)
 
 
 class Options(Rules, View):
@@ -57,7 +55,8 @@ def connect(target: str | None = None, *, ask: Ask | None = None, **options: Any
         if not callable(ask):
             raise Refused("bad_input", "ask: give a function from a question to True or False.")
         options.setdefault("confirm", "input")
-    checked = check_options(options | {"target": target or "local"})
+    # An empty target may be an unset variable, and must not mean the user's own desktop.
+    checked = check_options(options | {"target": "local" if target is None else target})
     return Desktop(open_entrance(checked), checked.view, ask)
 
 
@@ -68,6 +67,8 @@ def check_options(given: dict[str, Any]) -> Options:
         raise Refused("bad_input", explain(error, Options)) from None
     if not _TARGET.fullmatch(options.target):
         raise Refused("bad_input", f"target: use {Options.model_fields['target'].description}.")
+    if options.remote:
+        parse_target(options.target)
     if options.target == "private" and sys.platform != "linux":
         raise Refused("bad_input", "target: a private desktop needs Linux.")
     if options.program is not None:
@@ -85,10 +86,7 @@ def _check_program(program: str, target: str) -> None:
 
 
 def open_entrance(options: Options) -> Entrance:
-    # Imported here so that `import trueaim` and `trueaim --help` do not load OpenCV.
-    from trueaim.loop.engine import Engine
-    from trueaim.loop.policy import HaltedFromHere
-
+    # Imports wait until here, so that `import trueaim` and `trueaim --help` do not load OpenCV.
     recorder = None
     if options.trace:
         from trueaim.trace.recorder import Recorder
@@ -97,12 +95,9 @@ def open_entrance(options: Options) -> Entrance:
     if options.remote:
         from trueaim.remote.ssh import open_remote
 
-        chosen = options.read_only or options.allow_input or options.confirm == "input"
-        if options.target != "windows" and not chosen:
-            print(_REMOTE_IS_READ_ONLY, file=sys.stderr)
-            options = options.model_copy(update={"read_only": True})
-        given = options.model_dump(mode="json", exclude_defaults=True)
-        return HaltedFromHere(open_remote(given, recorder))
+        return open_remote(options.target, _far_rules(options), recorder)
+    from trueaim.loop.engine import Engine
+
     if options.target == "private":
         from trueaim.backends.private import Private
 
@@ -113,15 +108,28 @@ def open_entrance(options: Options) -> Entrance:
     return Engine(opener(options.target), observer=recorder, rules=options)
 
 
+def _far_rules(options: Options) -> dict[str, Any]:
+    """Another's machine takes input only if the user has chosen that."""
+    rules = options.model_dump(mode="json", include=set(Rules.model_fields))
+    if options.read_only or options.target == "windows":
+        return rules
+    if options.allow_input:
+        print(f"trueaim: --allow-input: {options.target} will take input.", file=sys.stderr)
+    elif options.confirm != "input":
+        remedy = "For input, give --confirm input or --allow-input."
+        print(f"trueaim: this ssh target is read-only. {remedy}", file=sys.stderr)
+        rules["read_only"] = True
+    return rules
+
+
 def opener(target: str) -> Callable[[], "Backend"]:
     """For `local` or an X display."""
 
     def open_backend() -> "Backend":
         from trueaim import backends
-        from trueaim.backends.completion import complete
 
         if target == "local":
-            return complete(backends.open_local())
+            return backends.open_local()
         from trueaim.backends import x11
 
         return x11.open_backend(target)

@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from trueaim import Refused
+from trueaim import Refused, connect
 from trueaim.loop.actions import parse
 from trueaim.remote.pipe import last_words
 from trueaim.remote.routes import parse_target
+from trueaim.targets import check_options
 
 
 @pytest.mark.parametrize(
@@ -40,9 +41,14 @@ def test_the_query_becomes_the_far_environment():
 )
 def test_a_bad_target_is_refused_without_being_quoted(rest):
     with pytest.raises(Refused) as caught:
-        parse_target(f"ssh://{rest}")
+        check_options({"target": f"ssh://{rest}"})
     assert caught.value.reason == "bad_input"
     assert "hunter2" not in str(caught.value)
+
+
+def test_an_empty_target_is_not_the_local_desktop():
+    with pytest.raises(Refused, match="target: use local"):
+        connect("")
 
 
 @given(st.text("ab-@:/?=&%[]20 ;$'\n", max_size=14))

@@ -16,6 +16,7 @@ from tests.rig.ssh import script
 from tests.rig.sway import Sway
 from tests.suite.page import PageStage
 from trueaim import cli
+from trueaim.system.halt import Halt
 
 
 @pytest.fixture
@@ -130,6 +131,42 @@ def test_a_cancelled_action_lets_go_and_the_frames_survive(remote, desk):
     assert holding.result().refusal == "cancelled"
     assert desk.held() == []
     assert remote.zoom(0, 0, 50, 50, shot).action == "zoom"
+
+
+@pytest.fixture
+def stop():
+    """The near side's own halt. The far side has another home, and so cannot see it."""
+    yield lambda: cli.main(["stop"])
+    Halt().lift()
+
+
+@pytest.mark.parametrize("meanwhile", [None, "wait"])
+@pytest.mark.parametrize(("action", "what"), [("key", {"keys": "shift"}), ("button", {})])
+def test_our_halt_lets_go_of_what_is_held_there(remote, desk, stop, action, what, meanwhile):
+    remote.perform(action, what | {"state": "down"})
+    if meanwhile:
+        ThreadPoolExecutor().submit(remote.perform, meanwhile, {"seconds": 100})
+    assert desk.held()
+    stop()
+    eventually(lambda: not desk.held())
+    assert remote.perform(action, what | {"state": "down"}).refusal == "halted"
+    assert remote.zoom(0, 0, 50, 50, remote.screenshot()).frame
+    assert desk.held() == []
+
+
+def test_our_halt_ends_an_action_there_until_it_is_lifted(remote, desk, browser, stop):
+    browser.show("")
+    shot = remote.screenshot()
+    with ThreadPoolExecutor() as pool:
+        holding = pool.submit(remote.perform, "press", {"keys": "shift", "hold_seconds": 100})
+        eventually(desk.held)
+        stop()
+    assert (holding.result().refusal, desk.held()) == ("halted", [])
+    assert remote.perform("type", {"text": "a"}).refusal == "halted"
+    assert remote.zoom(0, 0, 50, 50, shot).frame
+    Halt().lift()
+    remote.type("b")
+    assert [event["key"] for event in browser.events("keydown")] == ["Shift", "b"]
 
 
 def test_a_dropped_link_lets_go_and_repeats_nothing(remote, desk, browser):

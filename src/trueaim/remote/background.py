@@ -9,10 +9,10 @@ from contextlib import closing, suppress
 from functools import partial
 from typing import Any
 
-from trueaim.errors import Unavailable
+from trueaim.errors import Refused
 from trueaim.loop.messages import Entrance
 from trueaim.remote import private
-from trueaim.remote.client import POLL_SECS, Client, Stopped
+from trueaim.remote.client import POLL_SECS, Check, Client
 from trueaim.remote.pipe import last_words
 from trueaim.remote.place import Place
 from trueaim.remote.wire import QUIT, Channel
@@ -36,7 +36,7 @@ def quit_all() -> int:
     return len(channels)
 
 
-def _dial(options: dict[str, Any], _: Stopped) -> Channel:
+def _dial(options: dict[str, Any], _: Check) -> Channel:
     place = Place.of(options)
     if channel := place.connect():
         return channel
@@ -65,4 +65,6 @@ def _start(place: Place, options: dict[str, Any]) -> Channel:
             return channel
         time.sleep(POLL_SECS)
     loop.kill()
-    raise Unavailable(f"The background loop did not start. {last_words(place.log.read_bytes())}")
+    why = last_words(place.log.read_bytes())
+    reason = "bad_input" if loop.returncode == 2 else "unavailable"
+    raise Refused(reason, f"The background loop did not start. {why}")

@@ -2,7 +2,6 @@
 
 import atexit
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -17,9 +16,10 @@ from trueaim.remote.wire import CANCEL, Channel
 if TYPE_CHECKING:
     from trueaim.loop.engine import Observer
 
-Stopped = Callable[[], bool]
-Dial = Callable[[Stopped], Channel]
-"""Opens a channel to a loop that is ready, or raises a refusal. Gives up once stopped."""
+Check = Callable[[], None]
+"""Raises a refusal once the call must stop."""
+Dial = Callable[[Check], Channel]
+"""Opens a channel to a loop that is ready, or raises a refusal."""
 
 POLL_SECS = 0.02
 CANCEL_SECS = 5.0
@@ -40,8 +40,9 @@ class Client:
         atexit.register(self.close)
 
     def perform(self, request: Request, cancel: threading.Event | None = None) -> Result:
-        def stopped() -> bool:
-            return self._closed or bool(cancel and cancel.is_set())
+        def check() -> None:
+            if self._closed or (cancel and cancel.is_set()):
+                raise Refused("cancelled", "The action was cancelled.")
 
         with self._turn:
             action = None
@@ -50,8 +51,7 @@ class Client:
                 action = parse(request.action, request.arguments)
                 arguments = action.model_dump(mode="json", exclude_unset=True)
                 ours = {"arguments": arguments, "caller": self._caller}
-                checked = request.model_copy(update=ours)
-                result = self._exchange(self._connect(action, stopped), checked, stopped)
+                result = self._send(action, request.model_copy(update=ours), check)
             except Refused as refusal:
                 name = request.action[:40]
                 result = Result(action=name, refusal=refusal.reason, text=refusal.message)
@@ -70,25 +70,26 @@ class Client:
                 observer.close()
         atexit.unregister(self.close)
 
-    def _connect(self, action: Action, stopped: Stopped) -> Channel:
+    def _send(self, action: Action, request: Request, check: Check) -> Result:
+        check()
         # A loop never speaks unasked, so anything to read now is the end of the link.
         if self._channel and self._channel.poll(0):
             self._hang_up()
             if action.effect != "nothing":
                 raise Unavailable(f"The link had dropped, so nothing was sent. {LOOK_AGAIN}")
-        if not stopped():
-            self._channel = self._channel or self._dial(stopped)
-        if self._channel is None or stopped():
-            raise Refused("cancelled", "The action was cancelled.")
-        return self._channel
+        self._channel = self._channel or self._dial(check)
+        check()
+        return self._exchange(self._channel, request, check)
 
-    def _exchange(self, channel: Channel, request: Request, stopped: Stopped) -> Result:
+    def _exchange(self, channel: Channel, request: Request, check: Check) -> Result:
         message = request.model_dump_json().encode()
         try:
             channel.send_bytes(message)
             while not channel.poll(POLL_SECS):
-                if stopped():
-                    return self._cancel(channel)
+                try:
+                    check()
+                except Refused as stop:
+                    return _because(stop, self._cancel(channel))
             return Result.model_validate_json(channel.recv_bytes())
         except _BROKEN:
             self._hang_up()
@@ -121,11 +122,8 @@ class Client:
             channel.close()
 
 
-def await_message(channel: Channel, stopped: Stopped, deadline: float) -> bytes:
-    """For use while dialling. `deadline` is on the monotonic clock."""
-    while not stopped():
-        if time.monotonic() > deadline:
-            raise TimeoutError
-        if channel.poll(POLL_SECS):
-            return channel.recv_bytes()
-    raise Refused("cancelled", "The action was cancelled.")
+def _because(stop: Refused, result: Result) -> Result:
+    """The loop knows only that its action was cancelled, and not why."""
+    if result.refusal == "cancelled" and stop.reason != "cancelled":
+        result.refusal, result.text = stop.reason, f"{result.text} {stop.message}"
+    return result

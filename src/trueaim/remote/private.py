@@ -25,7 +25,8 @@ def folder() -> Path:
     bases = os.environ.get("XDG_RUNTIME_DIR", ""), tempfile.gettempdir()
     usable = (b for b in bases if len(os.fsencode(b)) <= LONGEST_BASE and os.access(b, os.W_OK))
     path = Path(next(usable, "/tmp"), f"trueaim-{os.getuid()}").absolute()
-    path.mkdir(0o700, exist_ok=True)
+    with suppress(FileExistsError):
+        path.mkdir(0o700)
     found = path.lstat()
     if not stat.S_ISDIR(found.st_mode) or found.st_uid != os.getuid() or found.st_mode & 0o077:
         raise Unavailable(
