@@ -8,14 +8,9 @@ from trueaim.loop.backend import Backend
 
 
 def open_local() -> Backend:
-    module = importlib.import_module(f"{__name__}.{_platform()}")
-    backend: Backend = module.open_backend()
-    return backend
-
-
-def _platform() -> str:
     # In a Wayland session DISPLAY names XWayland, which reaches only some of the windows.
     wayland = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("XDG_SESSION_TYPE") == "wayland"
-    return {"win32": "windows", "darwin": "macos"}.get(
-        sys.platform, "wayland" if wayland else "x11"
-    )
+    linux = "wayland" if wayland else "x11"
+    name = "native" if sys.platform in ("win32", "darwin") else linux
+    backend: Backend = importlib.import_module(f"{__name__}.{name}").open_backend()
+    return backend

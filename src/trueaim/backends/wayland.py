@@ -15,6 +15,7 @@ from trueaim.input import Button
 from trueaim.input.portal import PortalInput
 from trueaim.input.wlroots import WlrootsInput
 from trueaim.loop.backend import Backend
+from trueaim.system.atspi import AtspiTree
 from trueaim.system.portal import PortalSystem
 from trueaim.system.wlroots import open_system
 
@@ -48,14 +49,15 @@ def _wlroots(link: Link, stack: ExitStack) -> Backend:
     device = GuardedInput(WlrootsInput(link, outputs), guard)
     capture, system = WlrootsCapture(link, outputs), open_system(link, outputs)
     name = f"Wayland on {link.name}, through the wlroots protocols"
-    return Backend(name, capture, device, system, stack.pop_all().close)
+    return Backend(name, capture, device, system, stack.pop_all().close, AtspiTree)
 
 
 def _portal(link: Link, stack: ExitStack) -> Backend:
+    """Needs no guard, as our devices go with the session, and all that they hold."""
     need_gstreamer()  # Before the user is asked for anything.
     bus = stack.enter_context(closing(open_bus()))
     portal = Portal(bus)
     capture = stack.enter_context(closing(PortalCapture(portal, link)))
     device = PortalInput(portal, link, capture.layout)
     name = f"Wayland on {link.name}, through the portals"
-    return Backend(name, capture, device, PortalSystem(bus), stack.pop_all().close)
+    return Backend(name, capture, device, PortalSystem(bus), stack.pop_all().close, AtspiTree)

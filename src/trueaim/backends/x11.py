@@ -1,10 +1,10 @@
 from contextlib import ExitStack, closing
 
 from trueaim.backends.guarded import GuardedInput
-from trueaim.backends.x11_rescue import NotedInput, rescue
 from trueaim.capture.x11 import X11Capture
 from trueaim.display.x11 import Connection
 from trueaim.guard import Guard
+from trueaim.input.x11 import X11Input, rescue
 from trueaim.loop.backend import Backend
 from trueaim.system.x11 import X11System
 
@@ -15,7 +15,7 @@ def open_backend(display: str | None = None) -> Backend:
         guard = stack.enter_context(closing(Guard(rescue, link.name)))
         with link.alive():
             capture = stack.enter_context(closing(X11Capture(link)))
-            device = GuardedInput(NotedInput(link, guard), guard)
+            device = GuardedInput(X11Input(link, guard), guard)
             system = stack.enter_context(closing(X11System(link)))
         name = f"X11 on {link.name}"
         return Backend(name, capture, device, system, stack.pop_all().close, system.open_tree)

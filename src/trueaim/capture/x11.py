@@ -25,30 +25,18 @@ class X11Capture(Capture):
         self._link = link
         self._lock = threading.Lock()
         self._grabber: mss.MSS | None = None
-        self._root = Rect(0, 0, 0, 0)
+        self._monitors: list[Monitor] = []
         has_damage = link.x.has_extension("DAMAGE") and link.x.has_extension("XFIXES")
         self._damage = _Damage(link.name) if has_damage else None
 
     def monitors(self) -> list[Monitor]:
         with self._link.alive():
             self._link.events()  # Every client is sent keymap notices, which would pile up.
-            size = self._link.root.get_geometry()
-            root = Rect(0, 0, size.width, size.height)
-            # python-xlib adds this method only where the server has RandR 1.5.
-            ask = getattr(self._link.root, "xrandr_get_monitors", None)
-            listed = ask().monitors if ask else []
-        if root != self._root:
-            self._root = root
+            monitors = self._link.monitors()
+        if monitors != self._monitors:
+            self._monitors = monitors
             self._drop_grabber()  # Its shared memory was sized for the old screen.
-        found = [
-            Monitor(
-                str(m.name),
-                Rect(m.x, m.y, m.width_in_pixels, m.height_in_pixels).clip(root),
-                bool(m.primary),
-            )
-            for m in listed
-        ]
-        return [monitor for monitor in found if monitor.area.area] or [Monitor("screen", root)]
+        return monitors
 
     def grab(self, area: Rect) -> Pixels:
         wanted = {"left": area.x, "top": area.y, "width": area.width, "height": area.height}

@@ -8,10 +8,11 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from Xlib import X, display, error, xauth
+from Xlib import X, Xatom, display, error, xauth
 from Xlib.ext import res
 from Xlib.protocol import event, rq
 
+from trueaim.aim.geometry import Monitor, Rect
 from trueaim.errors import Unavailable
 
 # python-xlib prints its warnings about the authority file to stdout, which is not ours to use.
@@ -90,6 +91,20 @@ class Connection:
         with contextlib.suppress(OSError, ValueError, error.ConnectionClosedError):
             select.select([self.x.fileno()], [], [], timeout)
 
+    def area(self, window: Any) -> Rect:
+        size, origin = window.get_geometry(), self.root.translate_coords(window, 0, 0)
+        return Rect(origin.x, origin.y, size.width, size.height)
+
+    def monitors(self) -> list[Monitor]:
+        size = self.root.get_geometry()
+        whole, found = Rect(0, 0, size.width, size.height), []
+        # python-xlib adds this method only where the server has RandR 1.5.
+        if ask := getattr(self.root, "xrandr_get_monitors", None):
+            for one in ask().monitors:
+                area = Rect(one.x, one.y, one.width_in_pixels, one.height_in_pixels).clip(whole)
+                found.append(Monitor(str(one.name), area, bool(one.primary)))
+        return [monitor for monitor in found if monitor.area.area] or [Monitor("screen", whole)]
+
     def window(self, window_id: int) -> Any:
         return self.x.create_resource_object("window", window_id)
 
@@ -97,6 +112,10 @@ class Connection:
         """A property's value, which is empty if the window lacks it."""
         found = window.get_full_property(self.x.get_atom(name), X.AnyPropertyType, 256)
         return found.value if found else b""
+
+    def text(self, window: Any, name: str) -> str:
+        found = window.get_full_property(self.x.get_atom(name), X.AnyPropertyType, 256)
+        return decode(bytes(found.value), found.property_type) if found else ""
 
     def send(self, to: Any, about: Any, name: str, *data: int, mask: int = 0) -> None:
         words = [*data, 0, 0, 0, 0, 0][:5]
@@ -135,6 +154,11 @@ class Connection:
                 raise Unavailable(f"This X server lacks the {extension} extension. Enable it.")
             self._opcodes[extension] = found.major_opcode
         return self._opcodes[extension]
+
+
+def decode(data: bytes, kind: int) -> str:
+    """X's plain STRING is Latin-1."""
+    return data.decode("latin-1" if kind == Xatom.STRING else "utf-8", errors="replace")
 
 
 def pack(layout: str, *values: int) -> bytes:

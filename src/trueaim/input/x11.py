@@ -1,12 +1,15 @@
 """X11: real input events through XTEST."""
 
 from collections.abc import Generator, Iterator
+from contextlib import closing
+from typing import Any
 
 from Xlib import X
 
 from trueaim.aim.geometry import Point
 from trueaim.display.x11 import Connection
 from trueaim.errors import Refused, Unavailable
+from trueaim.guard import Guard
 from trueaim.input import Button, Direction, Input
 from trueaim.input.keysyms import keysym
 from trueaim.input.x11_keymap import Keymap, Layout, Stroke
@@ -21,11 +24,11 @@ BURST = 64
 
 
 class X11Input(Input):
-    def __init__(self, link: Connection) -> None:
+    def __init__(self, link: Connection, guard: Guard) -> None:
         if not link.x.has_extension("XTEST"):
             raise Unavailable("This X server lacks the XTEST extension. Enable it.")
         self._link = link
-        self._keymap = Keymap(link)
+        self._keymap = Keymap(link, guard.note)
         self._down: dict[str, Stroke] = {}
         self._borrowed: set[str] = set()
 
@@ -55,7 +58,7 @@ class X11Input(Input):
                 self._down[key] = stroke = self._stroke(key)
                 self._send(*((X.KeyPress, code) for code in stroke))
                 return
-            stroke = self._down.pop(key, ()) or self._keymap.layout().strokes.get(keysym(key), ())
+            stroke = self._down.pop(key, ())
             still_held = {code for held in self._down.values() for code in held}
             self._send(*((X.KeyRelease, c) for c in reversed(stroke) if c not in still_held))
             if self._borrowed and not self._borrowed & self._down.keys():
@@ -79,7 +82,6 @@ class X11Input(Input):
                 self._keymap.give_back()
                 if layout.caps_lock:
                     self._keymap.set_caps_lock(True)
-                self._link.x.sync()
 
     def _type(self, syms: list[int], layout: Layout) -> Generator[int, None, None]:
         sent = 0
@@ -117,6 +119,22 @@ class X11Input(Input):
             for kind, code in events:
                 self._link.x.xtest_fake_input(kind, code)
             self._link.x.sync()
+
+
+def rescue(display: str, loans: Any = (), caps_lock: bool = False, **_: object) -> None:
+    """The server drops the release of anything that XTEST does not hold, so all can be released."""
+    with closing(Connection(display)) as link:
+        down = link.x.query_keymap()
+        for button in range(1, 10):
+            link.x.xtest_fake_input(X.ButtonRelease, button)
+        for code in range(8, 256):
+            if down[code // 8] >> code % 8 & 1:
+                link.x.xtest_fake_input(X.KeyRelease, code)
+        keymap = Keymap(link, note=lambda **_: None)
+        keymap.loans = dict(loans)
+        keymap.give_back()
+        if caps_lock:
+            keymap.set_caps_lock(True)
 
 
 def _need_spare(spare: list[Stroke]) -> list[Stroke]:

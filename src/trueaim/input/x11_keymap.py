@@ -5,7 +5,7 @@ our keys arrive, so a person's keyboard is never altered, even if we are killed 
 """
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from Xlib import X
@@ -22,6 +22,8 @@ _TWO_LEVEL = 1
 
 Stroke = tuple[int, ...]
 """Keycodes to press in order: any level modifiers, then the key."""
+Loans = dict[int, tuple[str, str]]
+"""For each keycode, its record as lent and as it was, in hexadecimal for the guard's sake."""
 
 
 class Layout(NamedTuple):
@@ -38,8 +40,11 @@ class _Map(NamedTuple):
 
 
 class Keymap:
-    def __init__(self, link: Connection) -> None:
-        self._link = link
+    """Calls `note` with the `loans` and the lifted `caps_lock` that are yet to be put back."""
+
+    def __init__(self, link: Connection, note: Callable[..., None]) -> None:
+        self._link, self._note = link, note
+        self.loans: Loans = {}
         link.ask("XKEYBOARD", _USE_EXTENSION, pack("HH", 1, 0))
         link.x.xinput_query_version()
         devices = link.x.xinput_query_device(xinput.AllDevices).devices
@@ -47,8 +52,6 @@ class Keymap:
         if not ours:
             raise Unavailable("This X server has no XTEST keyboard. Enable the XTEST extension.")
         self._device = min(ours)
-        self._lent: dict[int, bytes] = {}
-        self._originals: dict[int, bytes] = {}
 
     def layout(self) -> Layout:
         state = self._link.ask("XKEYBOARD", _GET_STATE, pack("H2x", _CORE_KEYBOARD))
@@ -76,7 +79,10 @@ class Keymap:
 
     def set_caps_lock(self, on: bool) -> None:
         body = pack("HBB8x", _CORE_KEYBOARD, X.LockMask, X.LockMask if on else 0)
+        self._note(caps_lock=True)
         self._link.tell("XKEYBOARD", _LATCH_LOCK_STATE, body)
+        self._link.x.sync()
+        self._note(caps_lock=not on)
 
     def lend(self, bindings: dict[int, Stroke]) -> None:
         """Puts keysyms on strokes until `give_back`."""
@@ -85,17 +91,22 @@ class Keymap:
             syms.setdefault(stroke[-1], [sym, sym])[len(stroke) - 1] = sym
         records = {c: pack("B3xBBHII", _TWO_LEVEL, 1, 2, 2, *pair) for c, pair in syms.items()}
         keys = self._read().keys
-        self._originals = {code: keys[code] for code in records} | self._originals
-        self._lent |= records
+        for code, record in records.items():
+            original = self.loans[code][1] if code in self.loans else keys[code].hex()
+            self.loans[code] = record.hex(), original
+        self._note(loans=[*self.loans.items()])
         self._write(keys, records)
 
     def give_back(self) -> None:
         """Restores the keys that we lent, unless a new layout has taken them over since."""
-        lent, originals = self._lent, self._originals
-        self._lent, self._originals = {}, {}
-        if lent:
-            keys = self._read().keys
-            self._write(keys, {c: originals[c] for c in lent if keys[c][8:] == lent[c][8:]})
+        loans, self.loans = self.loans, {}
+        if loans:
+            keys, originals = self._read().keys, {}
+            for code, (lent, original) in loans.items():
+                if keys[code][8:] == bytes.fromhex(lent)[8:]:
+                    originals[code] = bytes.fromhex(original)
+            self._write(keys, originals)
+            self._note(loans=[])
 
     def _read(self) -> _Map:
         reply = self._link.ask("XKEYBOARD", _GET_MAP, pack("HH20x", self._device, _TYPES | _SYMS))

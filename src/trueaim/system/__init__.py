@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from trueaim.aim.geometry import Point, Rect
 from trueaim.errors import Unsupported
+from trueaim.system.touches import Touches
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class System:
 
     x_display: str | None = None
     """The X server that window ids belong to, if any."""
+    touches: Touches[Any] | None = None
+    """What is heard of a person's own mouse and keyboard, if anything."""
 
     def windows(self) -> list[Window]:
         """Application windows, topmost first."""
@@ -49,12 +53,10 @@ class System:
 
     def exposed(self, window: str) -> list[Rect]:
         """The parts of a window that nothing covers."""
-        above: list[Rect] = []
-        for other in self.windows():
-            if other.id == window:
-                return [] if other.minimised else uncovered(other.area, above)
-            if not other.minimised:
-                above.append(other.area)
+        layers = self.layers()
+        for index, one in enumerate(layers):
+            if one.id == window:
+                return uncovered(one.area, [other.area for other in layers[:index]])
         return []
 
     def place(self, window: str, area: Rect) -> None:
@@ -72,11 +74,13 @@ class System:
 
     def last_touch(self) -> float | None:
         """When a person last used a real mouse or keyboard, by `time.monotonic`."""
-        return None
+        return self.touches.last() if self.touches else None
 
     def on_hotkey(self, halt: Callable[[], object]) -> bool:
         """Has `halt` called when a person presses `halt.HOTKEY`. False if that cannot be heard."""
-        return False
+        if self.touches:
+            self.touches.on_hotkey = halt
+        return self.touches is not None
 
 
 def uncovered(area: Rect, covers: list[Rect]) -> list[Rect]:

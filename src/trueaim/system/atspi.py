@@ -12,7 +12,7 @@ from jeepney import Message
 from trueaim.aim.geometry import Point, Rect
 from trueaim.errors import Refused, Unsupported
 from trueaim.system import Window
-from trueaim.system.atspi_bus import Node, Registry, nodes
+from trueaim.system.atspi_bus import Node, Registry, nodes, session_address
 from trueaim.system.tree import MOST_ELEMENTS, PASSWORD, Element, Tree, no_tree, number
 
 # The numbers are those of AtspiRole and AtspiStateType.
@@ -67,7 +67,7 @@ class _Top(NamedTuple):
 
 
 class AtspiTree(Tree):
-    def __init__(self, address: Callable[[], str | None]) -> None:
+    def __init__(self, address: Callable[[], str | None] = session_address) -> None:
         self._registry = Registry(address)
         self._ask, self._table = self._registry.ask, self._registry.table
         self._recent: dict[str, list[Node]] = {}

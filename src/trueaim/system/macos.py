@@ -1,12 +1,11 @@
 """macOS: windows from the window server's list; focus and placing through Accessibility."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from trueaim.aim.geometry import Point, Rect
 from trueaim.display.macos import Mac
 from trueaim.errors import Refused, Unsupported
-from trueaim.system import System, Window, uncovered
+from trueaim.system import System, Window
 from trueaim.system.touches import Touches
 
 PATIENCE_SECS = 0.25
@@ -22,7 +21,7 @@ class _Listed(NamedTuple):
 
 class MacSystem(System):
     def __init__(self, mac: Mac, touches: Touches[Any]) -> None:
-        self._mac, self._access, self._touches = mac, mac.access, touches
+        self._mac, self._access, self.touches = mac, mac.access, touches
         self._everything = mac.access.AXUIElementCreateSystemWide()
         mac.access.AXUIElementSetMessagingTimeout(self._everything, PATIENCE_SECS)
 
@@ -31,13 +30,6 @@ class MacSystem(System):
 
     def layers(self) -> list[Window]:
         return [one.window for one in self._listed()]
-
-    def exposed(self, window: str) -> list[Rect]:
-        layers = self.layers()
-        for index, one in enumerate(layers):
-            if one.id == window:
-                return uncovered(one.area, [other.area for other in layers[:index]])
-        return []
 
     def at(self, point: Point) -> Window | None:
         """The list does not say which windows let clicks through. The hit test knows."""
@@ -92,13 +84,6 @@ class MacSystem(System):
         session = quartz.CGSessionCopyCurrentDictionary() or {}
         shown = session.get(quartz.kCGSessionOnConsoleKey)
         return bool(session.get("CGSSessionScreenIsLocked") or not shown)
-
-    def last_touch(self) -> float | None:
-        return self._touches.last()
-
-    def on_hotkey(self, halt: Callable[[], object]) -> bool:
-        self._touches.on_hotkey = halt
-        return True
 
     def _listed(self) -> list[_Listed]:
         quartz, screens, found = self._mac.quartz, self._mac.screens, []

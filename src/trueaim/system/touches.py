@@ -1,4 +1,4 @@
-"""What a person's hands are doing, from the real events that Windows or macOS reports."""
+"""What a person's hands are doing, from the events of real devices."""
 
 import time
 from collections.abc import Callable, Hashable
@@ -16,24 +16,24 @@ class Touches(Generic[Thing]):
         self, is_down: Callable[[Thing], bool], now: Callable[[], float] = time.monotonic
     ) -> None:
         self._is_down, self._now = is_down, now
-        self._held: dict[Thing, float] = {}
+        self.held: dict[Thing, float] = {}
         self._touched: float | None = None
         self.on_hotkey: Callable[[], object] = lambda: None
 
     def last(self) -> float | None:
-        for thing, since in self._held.copy().items():
+        for thing, since in self.held.copy().items():
             # A release behind a lock screen or in a password field is never heard.
             if self._now() - since > SETTLING_SECS and not self._is_down(thing):
-                self._held.pop(thing, None)
-        return self._now() if self._held else self._touched
+                self.held.pop(thing, None)
+        return self._now() if self.held else self._touched
 
-    def touch(self) -> None:
-        self._touched = self._now()
+    def touch(self, ago_secs: float = 0.0) -> None:
+        self._touched = self._now() - ago_secs
 
     def press(self, thing: Thing) -> None:
-        self._held[thing] = self._touched = self._now()
+        self.held[thing] = self._touched = self._now()
 
     def release(self, thing: Thing) -> None:
         # The end of a press from before our time is, as a rule, the Enter that launched us.
-        if self._held.pop(thing, None) is not None:
+        if self.held.pop(thing, None) is not None:
             self.touch()

@@ -1,7 +1,6 @@
 """Windows: the windows, focus, clipboard, lock screen and the person at the machine."""
 
 import ctypes
-from collections.abc import Callable
 from ctypes.wintypes import DWORD, HANDLE, LPARAM, POINT, RECT
 from pathlib import PureWindowsPath
 from typing import Any
@@ -12,7 +11,7 @@ from trueaim.aim.geometry import Point, Rect
 from trueaim.display.windows import Win32, callback, to_rect
 from trueaim.display.windows_access import need_reach, shut_out
 from trueaim.display.windows_events import mouse_event, send
-from trueaim.system import System, Window, uncovered, windows_clipboard
+from trueaim.system import System, Window, windows_clipboard
 from trueaim.system.touches import Touches
 
 _EXTENDED_STYLE, _CLICK_THROUGH, _TOOL_WINDOW = -20, 0x20 | 0x80000, 0x80
@@ -24,7 +23,7 @@ _KEEP_ORDER_AND_FOCUS, _WITHOUT_WAITING = 0x4 | 0x10, 0x4000
 
 class WindowsSystem(System):
     def __init__(self, api: Win32, touches: Touches[int]) -> None:
-        self._api, self._touches = api, touches
+        self._api, self.touches = api, touches
 
     def windows(self) -> list[Window]:
         stack = self._stack()
@@ -55,14 +54,6 @@ class WindowsSystem(System):
         send(api, mouse_event(0))
         api.SetForegroundWindow(handle)
 
-    def exposed(self, window: str) -> list[Rect]:
-        above: list[Rect] = []
-        for other in filter(self._covers, self._stack()):
-            if other == int(window):
-                return uncovered(self._area(other), above)
-            above.append(self._area(other))
-        return []
-
     def place(self, window: str, area: Rect) -> None:
         api, handle = self._api, int(window)
         need_reach(api, handle)
@@ -84,13 +75,6 @@ class WindowsSystem(System):
 
     def locked(self) -> bool:
         return shut_out(self._api)
-
-    def last_touch(self) -> float | None:
-        return self._touches.last()
-
-    def on_hotkey(self, halt: Callable[[], object]) -> bool:
-        self._touches.on_hotkey = halt
-        return True
 
     def _describe(self, window: int, shell: int | None = None) -> Window:
         api = self._api

@@ -69,7 +69,7 @@ class WlrootsSystem(System):
                 "The clipboard needs wl-clipboard. On Debian: apt-get install wl-clipboard"
             ) from None
         except subprocess.TimeoutExpired:
-            raise Refused("timeout", "The clipboard's owner is not answering.") from None
+            raise Refused("not_responding", "The clipboard's owner is not answering.") from None
 
 
 class SwaySystem(WlrootsSystem):

@@ -30,6 +30,7 @@ class X11System(System):
     def __init__(self, link: Connection) -> None:
         self._link, self.x_display = link, link.name
         self._presence, self._login = Presence(link.name), LoginSession(link.name)
+        self.touches = self._presence.touches
         self._offer: x11_clipboard.Offer | None = None
         self._second = Connection(link.name)
         self._second_lock, self._closed = threading.Lock(), False
@@ -49,7 +50,7 @@ class X11System(System):
                 with suppress(*_GONE):
                     if _viewable(top):
                         window = _describe(link, _client(link, top) or top)
-                        found.append(replace(window, area=_area(link, top)))
+                        found.append(replace(window, area=link.area(top)))
         return found
 
     def at(self, point: Point) -> Window | None:
@@ -95,7 +96,7 @@ class X11System(System):
                 link.x.sync()
 
     def exposed(self, window: str) -> list[Rect]:
-        """Menus and tooltips cover windows too, so this walks the server's own stack."""
+        """Every action asks, and `layers` would spend round trips on describing each window."""
         link = self._link
         with link.alive(), suppress(*_GONE):
             top = link.window(int(window))
@@ -108,8 +109,8 @@ class X11System(System):
             for other in stack[stack.index(top) + 1 :]:
                 with suppress(*_GONE):
                     if _viewable(other):
-                        above.append(_area(link, other))
-            return uncovered(_area(link, top), above)
+                        above.append(link.area(other))
+            return uncovered(link.area(top), above)
         return []
 
     def clipboard(self) -> str:
@@ -122,13 +123,6 @@ class X11System(System):
         with self._link.alive():
             return covered_by_locker(self._link) or self._login.locked()
 
-    def last_touch(self) -> float | None:
-        return self._presence.last_touch()
-
-    def on_hotkey(self, halt: Callable[[], object]) -> bool:
-        self._presence.on_hotkey = halt
-        return True
-
     def open_tree(self) -> Tree:
         from trueaim.system.atspi import AtspiTree
         from trueaim.system.atspi_bus import session_address
@@ -136,7 +130,7 @@ class X11System(System):
         def address() -> str | None:
             """The display names its own bus. Our session's bus serves only our own display."""
             with self._any_thread() as link:
-                named = bytes(link.read(link.root, "AT_SPI_BUS")).decode(errors="replace")
+                named = link.text(link.root, "AT_SPI_BUS")
             return named or (session_address() if link.name == os.environ.get("DISPLAY") else None)
 
         return AtspiTree(address)
@@ -161,7 +155,11 @@ class X11System(System):
         self._link.send(self._link.root, about, name, *data, mask=_TO_MANAGER)
 
     def _managed(self) -> bool:
-        return bool(self._link.read(self._link.root, "_NET_SUPPORTING_WM_CHECK"))
+        """A manager that has crashed leaves its properties on the root, but its window goes."""
+        link, check = self._link, "_NET_SUPPORTING_WM_CHECK"
+        with suppress(*_GONE):
+            return any(link.read(link.window(own), check) for own in link.read(link.root, check))
+        return False
 
     def _clients(self) -> list[Any]:
         link = self._link
@@ -187,21 +185,16 @@ def _client(link: Connection, top: Any) -> Any:
 
 
 def _describe(link: Connection, window: Any) -> Window:
-    title = bytes(link.read(window, "_NET_WM_NAME") or link.read(window, "WM_NAME"))
-    app = bytes(link.read(window, "WM_CLASS")).rstrip(b"\0").split(b"\0")[-1]
+    title = link.text(window, "_NET_WM_NAME") or link.text(window, "WM_NAME")
+    app = link.text(window, "WM_CLASS").rstrip("\0").split("\0")[-1]
     return Window(
         id=str(window.id),
-        title=title.decode(errors="replace"),
-        app=app.decode(errors="replace"),
+        title=title,
+        app=app,
         pid=link.pid(window),
-        area=_area(link, window),
+        area=link.area(window),
         minimised=not _viewable(window),
     )
-
-
-def _area(link: Connection, window: Any) -> Rect:
-    size, origin = window.get_geometry(), link.root.translate_coords(window, 0, 0)
-    return Rect(origin.x, origin.y, size.width, size.height)
 
 
 def _viewable(window: Any) -> bool:

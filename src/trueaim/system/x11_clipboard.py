@@ -9,16 +9,12 @@ from typing import Any
 from Xlib import X, Xatom
 from Xlib.protocol import event
 
-from trueaim.display.x11 import Connection
+from trueaim.display.x11 import Connection, decode
 from trueaim.errors import Refused, Unavailable
 
 PATIENCE_SECS = 2.0
 MOST_BYTES = 8_000_000
-_ENCODINGS = {
-    "UTF8_STRING": "utf-8",
-    "text/plain;charset=utf-8": "utf-8",
-    "STRING": "latin-1",
-}
+_TARGETS = ("UTF8_STRING", "text/plain;charset=utf-8", "STRING")
 
 
 def read(display: str) -> str:
@@ -39,7 +35,7 @@ def read(display: str) -> str:
         def take() -> Any:
             return window.get_property(clipboard, X.AnyPropertyType, 0, MOST_BYTES // 4 + 1, True)
 
-        for target, encoding in _ENCODINGS.items():
+        for target in _TARGETS:
             window.convert_selection(clipboard, link.x.get_atom(target), clipboard, X.CurrentTime)
             if not expect(lambda e: e.type == X.SelectionNotify).property or not (part := take()):
                 continue
@@ -52,8 +48,8 @@ def read(display: str) -> str:
             if len(data) > MOST_BYTES:
                 raise Refused("too_large", "The clipboard holds over 8 MB, too much to read.")
             # Some owners answer every request with the one thing that they have, such as an image.
-            if link.x.get_atom_name(part.property_type) in _ENCODINGS:
-                return data.decode(encoding, errors="replace")
+            if link.x.get_atom_name(part.property_type) in _TARGETS:
+                return decode(data, part.property_type)
     return ""
 
 
@@ -65,9 +61,9 @@ class Offer:
         self._open = True
         with link.alive():
             self._forms = {
-                link.x.get_atom(target): text.encode(encoding)
-                for target, encoding in _ENCODINGS.items()
-                if encoding == "utf-8" or text.isascii()
+                link.x.get_atom(target): text.encode()
+                for target in _TARGETS
+                if target != "STRING" or text.isascii()
             }
             self._owner = _window(link)
             self._owner.set_selection_owner(link.x.get_atom("CLIPBOARD"), X.CurrentTime)

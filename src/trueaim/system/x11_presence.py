@@ -2,8 +2,6 @@
 
 import struct
 import threading
-import time
-from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import Any
 
@@ -12,6 +10,7 @@ from Xlib.ext import ge, xinput
 
 from trueaim.display.x11 import Connection, pack
 from trueaim.errors import Unavailable
+from trueaim.system.touches import Touches
 
 _QUERY_VERSION = 47
 _PRESSES = {xinput.RawKeyPress: "key", xinput.RawButtonPress: "button"}
@@ -24,10 +23,8 @@ _HOTKEY = ("Control_L Control_R", "Alt_L Alt_R", "Shift_L Shift_R", "Escape")
 class Presence:
     def __init__(self, display: str) -> None:
         self._link = link = Connection(display)
-        self._touched: float | None = None
-        self._down: set[tuple[str, int]] = set()
+        self.touches = Touches[tuple[str, int]](is_down=lambda _: True)  # No release is missed.
         self._closed = False
-        self.on_hotkey: Callable[[], object] = lambda: None
         with link.alive():
             # python-xlib asks for 2.0, which has no touchscreens, and lets a grab hide events.
             link.ask(xinput.extname, _QUERY_VERSION, pack("HH", 2, 2))
@@ -38,9 +35,6 @@ class Presence:
             link.root.xinput_select_events(masks)
             self._recall(self._read_devices())
         threading.Thread(target=self._listen, name="trueaim-presence", daemon=True).start()
-
-    def last_touch(self) -> float | None:
-        return time.monotonic() if self._down else self._touched
 
     def close(self) -> None:
         self._closed = True
@@ -55,7 +49,7 @@ class Presence:
         """A person may have been busy just before we came. A master names its last source."""
         sources = {getattr(part, "sourceid", None) for m in masters for part in m.classes}
         if sources & self._real and self._link.x.has_extension("MIT-SCREEN-SAVER"):
-            self._touched = time.monotonic() - self._link.root.screensaver_query_info().idle / 1000
+            self.touches.touch(self._link.root.screensaver_query_info().idle / 1000)
 
     def _listen(self) -> None:
         with closing(self._link) as link, suppress(Unavailable), link.alive():
@@ -64,32 +58,29 @@ class Presence:
                     for event in events:
                         self._take(event)
                 link.wait(0.5)
-        self._down.clear()
+        self.touches.held.clear()
 
     def _take(self, event: Any) -> None:
         if event.type != ge.GenericEventCode:
             return
         if event.evtype == xinput.HierarchyChanged:
             self._read_devices()
-            self._down.clear()
+            self.touches.held.clear()
             return
         detail, source = struct.unpack_from("=6xIH", event.data)
         if source not in self._real:
             return
         if event.evtype in _RELEASES:
-            # The end of a press from before our time is, as a rule, the Enter that launched us.
-            if (held := (_RELEASES[event.evtype], detail)) in self._down:
-                self._touched = time.monotonic()
-                self._down.remove(held)
-            return
-        self._touched = time.monotonic()
-        if event.evtype in _PRESSES:
-            self._down.add((_PRESSES[event.evtype], detail))
+            self.touches.release((_RELEASES[event.evtype], detail))
+        elif event.evtype in _PRESSES:
+            self.touches.press((_PRESSES[event.evtype], detail))
             if self._hotkey_is_down():
-                self.on_hotkey()
+                self.touches.on_hotkey()
+        else:
+            self.touches.touch()
 
     def _hotkey_is_down(self) -> bool:
-        codes = [code for kind, code in self._down if kind == "key"]
+        codes = [code for kind, code in self.touches.held if kind == "key"]
         if len(codes) < len(_HOTKEY):
             return False
         held = {self._link.x.get_keyboard_mapping(code, 1)[0][0] for code in codes}
