@@ -11,6 +11,13 @@ function make(tag, className, ...children) {
   return element;
 }
 
+/** Words after a square of colour, as in a legend. */
+function swatch(words, tone) {
+  const node = make("span", "key", words);
+  node.style.setProperty("--tone", tone);
+  return node;
+}
+
 const count = (n, one, many = one + "s") => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
 const rounded = (n) => (typeof n === "number" ? +n.toFixed(2) : n);
 const at = ([x, y]) => `${rounded(x)}, ${rounded(y)}`;
@@ -25,6 +32,9 @@ function given(step, prefix = "") {
   const point = [step.arguments[prefix + "x"], step.arguments[prefix + "y"]];
   return point.every((n) => typeof n === "number") ? point : null;
 }
+
+const aimed = (step) => given(step) ?? given(step, "start_");
+const scopeName = (pair) => (pair.scope === "detail" ? "Detail" : "Whole display");
 
 function outcome(step) {
   if (step.cause) return "miss";

@@ -35,7 +35,7 @@ function table(rows) {
 /** From the model's coordinates to the screen pixel, and to where the pointer really went. */
 function chain(step) {
   const { aim, source } = step;
-  const point = aim ? [aim.x, aim.y] : (given(step) ?? given(step, "start_"));
+  const point = aim ? [aim.x, aim.y] : aimed(step);
   if (!point || (!aim && !step.refusal)) return null;
   const link = (name, value, note, tone = "") =>
     make("li", tone, make("span", "", name), make("code", "", value), make("small", "", note));
@@ -61,12 +61,9 @@ function timings({ milliseconds: { total, ...parts } }) {
   const phases = [...Object.entries(parts), ["other", rest]].filter(([, ms]) => ms >= 0.5);
   const [bar, keys] = [make("div", "bar"), make("p", "keys")];
   phases.forEach(([name, ms], index) => {
-    const [part, key] = [make("span"), make("span", "key", `${name} ${duration(ms)}`)];
-    part.style.flexGrow = ms;
     const tone = name === "other" ? "var(--faint)" : Object.values(INKS)[index % 4];
-    for (const node of [part, key]) node.style.setProperty("--tone", tone);
-    bar.append(part);
-    keys.append(key);
+    Object.assign(bar.appendChild(make("span")).style, { flexGrow: ms, background: tone });
+    keys.append(swatch(`${name} ${duration(ms)}`, tone));
   });
   return phases.length ? [bar, keys] : [];
 }

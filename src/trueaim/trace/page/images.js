@@ -74,8 +74,7 @@ function viewsOf(step, scope) {
 
 /** The picture that says most of a step: its aim if it had one, or else its outcome. */
 function usualView(step, views) {
-  const aimed = given(step) || given(step, "start_") || step.cause;
-  const first = aimed && (step.action !== "zoom" || step.refusal) ? ["saw"] : [];
+  const first = (aimed(step) || step.cause) && (step.action !== "zoom" || step.refusal) ? ["saw"] : [];
   const keys = [...first, "returned-1", "after", "saw"];
   return keys.map((key) => views.find((view) => view.key === key && view.region)).find(Boolean);
 }

@@ -188,13 +188,7 @@ const stage = {
     const picture = this.picture && { ...this.picture, marks: this.marks };
     this.box = picture && drawFitted(pen, size, picture, { margin: 24, radius: 14 });
     const keys = new Map(this.marks.map(({ name, ink }) => [name, ink]));
-    $("legend").replaceChildren(
-      ...[...keys].map(([name, ink]) => {
-        const key = make("span", "key", name);
-        key.style.setProperty("--tone", INKS[ink]);
-        return key;
-      }),
-    );
+    $("legend").replaceChildren(...[...keys].map(([name, ink]) => swatch(name, INKS[ink])));
     this.drawLoupe();
   },
 
@@ -223,12 +217,10 @@ const stage = {
     const channels = [...pixelsOf(image, x, y, 1, 1).data.slice(0, 3)];
     const hex = "#" + channels.map((n) => n.toString(16).padStart(2, "0")).join("");
     const screen = placing([0, 0, image.width, image.height], region)([x + 0.5, y + 0.5]);
-    const swatch = make("span", "key", hex);
-    swatch.style.setProperty("--tone", hex);
     $("readout").append(
       make("span", "", make("i", "", "image "), at([x, y])),
       make("span", "", make("i", "", "screen "), at(screen.map(Math.floor))),
-      swatch,
+      swatch(hex, hex),
     );
     canvas.classList.toggle("pinned", this.pinned);
   },
@@ -237,7 +229,7 @@ const stage = {
 function caption({ frame, pair, region }, image, changed) {
   const scale = image.width / region[2];
   return [
-    frame ? `${frame.kind} ${frame.id}` : pair.scope === "detail" ? "Detail" : "Whole display",
+    frame ? `${frame.kind} ${frame.id}` : scopeName(pair),
     `${image.width}×${image.height}`,
     scale === 1 ? "every screen pixel" : `${rounded(scale)}× of ${region[2]}×${region[3]}`,
     frame?.age !== undefined && `${duration(frame.age * 1000)} old`,

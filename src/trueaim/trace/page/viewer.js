@@ -157,7 +157,7 @@ function showView(choice = {}) {
   buttons(
     $("scopes"),
     pairs.map((pair) => ({
-      label: [pair.scope === "detail" ? "Detail" : "Whole display"],
+      label: [scopeName(pair)],
       ariaPressed: pair === view.pair,
       onclick: () => showView({ scope: pair.scope }),
     })),
