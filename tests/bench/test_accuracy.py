@@ -1,6 +1,7 @@
 import json
 import os
 import select
+import shutil
 import signal
 import socket
 import stat
@@ -113,11 +114,36 @@ def test_an_agent_that_never_presses_has_missed(bench, own_agent, body):
     assert "The agent stopped here." in (run.folder / "report.html").read_text()
 
 
+@pytest.mark.parametrize("body", ["raise SystemExit", "raise ValueError('\\udc80')"])
+def test_whatever_an_agent_raises_is_an_error(bench, own_agent, body):
+    run = bench(agent=own_agent(f"def agent(task, desktop): {body}"), cases=1, modes="zoom")
+    assert (run.code, run.mode("zoom")["errors"]) == (1, 1)
+
+
+@pytest.mark.parametrize("source", ["async def agent(task, desktop): pass", "raise SystemExit"])
+def test_an_agent_that_would_never_run_is_refused(bench, own_agent, source):
+    run = bench(agent=own_agent(source), cases=1)
+    assert (run.code, run.folder.exists()) == (2, False)
+
+
+def test_trouble_with_the_folder_is_named_and_loses_no_attempt(bench, own_agent, tmp_path):
+    options = {"agent": own_agent(COUNTING), "modes": "zoom", "cases": 1}
+    folder = bench(**options).folder
+    shutil.rmtree(folder / "misses")
+    run = bench(**options)
+    assert (run.code, "report.html was not written" in run.text) == (0, True)
+    (folder / "summary.partial").symlink_to("/dev/full")
+    assert "No space left" in bench(**options).text
+    (folder / "run.json").write_text("{")
+    assert "run.json is damaged" in bench(**options).text
+    assert len(calls(tmp_path)) == 1
+
+
 def test_results_are_never_mixed_or_overwritten(bench, tmp_path):
     first = bench(cases=1, modes="zoom").summary
     other = bench(cases=1, modes="zoom", marks="ring")
     assert (other.code, other.summary) == (2, first)
-    assert "marks hairlines, not ring" in other.text
+    assert "marks 'hairlines', not 'ring'" in other.text
 
     (tmp_path / "summary.json").write_text("{}")
     assert bench(".").code == 2
@@ -139,9 +165,11 @@ def test_results_are_never_mixed_or_overwritten(bench, tmp_path):
         ({"agent": "ocr", "targets": "squares"}, "finds only buttons"),
         ({"scenes": "miniwob"}, "give --agent"),
         ({"scenes": "nowhere"}, "there is no"),
+        ({"scenes": "~nobody-here"}, "scenes: cannot read"),
+        ({"output": "n" * 300}, "--output: cannot write"),
     ],
 )
-def test_bad_options_are_refused_before_anything_is_written(bench, options, words):
+def test_bad_options_are_refused_before_anything_is_written(bench, tmp_path, options, words):
     run = bench(**options)
-    assert (run.code, run.folder.exists()) == (2, False)
+    assert (run.code, list(tmp_path.iterdir())) == (2, [])
     assert words in run.text

@@ -14,7 +14,7 @@ MODELS = {
     "claude-opus-5-6": dialects.Claude(),
     "gpt-5.5": dialects.Gpt(),
     "gemini-3.5-flash": dialects.Gemini(),
-    "chat:local": dialects.Functions(),
+    "qwen3-vl:8b": dialects.Functions(),
 }
 
 

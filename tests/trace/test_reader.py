@@ -6,6 +6,7 @@ import re
 import shutil
 import stat
 import tempfile
+from copy import deepcopy
 from pathlib import Path
 
 import pytest
@@ -118,16 +119,29 @@ junk = st.sampled_from(ODD) | st.recursive(
 )
 
 
+GONE = object()
+
+
 @settings(max_examples=200)
-@given(st.lists(st.tuples(st.integers(0, 10**4), junk), min_size=1, max_size=12))
-def test_no_value_in_any_field_breaks_the_report(edits):
+@given(st.lists(st.tuples(st.integers(0, 10**4), junk | st.just(GONE)), min_size=1, max_size=12))
+def test_no_odd_or_missing_field_breaks_the_report(edits):
     header, *records = map(json.loads, LOG.splitlines())
-    spots = list(places(records))
     for index, value in edits:
+        spots = list(places(records))
         container, key = spots[index * 7919 % len(spots)]
-        container[key] = value
+        if value is GONE:
+            del container[key]
+        else:
+            container[key] = deepcopy(value)
     log = "\n".join(map(json.dumps, (header, *records))).encode()
     assert len(reported(log)["steps"]) >= STEPS - 2 * len(edits)
+
+
+@given(st.lists(st.sampled_from(LOG.splitlines()[1:]), max_size=40))
+def test_lines_in_any_order_give_each_step_once(lines):
+    data = reported(b"\n".join((LOG.splitlines()[0], *lines)))
+    steps = {line["step"] for line in map(json.loads, lines) if line["type"] == "step"}
+    assert [step["step"] for step in data["steps"]] == sorted(steps)
 
 
 @pytest.mark.parametrize("line", [b"[" * 100_000, b"x" * 3_000_000, b"\0" * 4096], ids=len)
@@ -187,6 +201,10 @@ def test_misses_keep_their_images_when_the_page_is_full(tmp_path, monkeypatch):
     ("directory", "output", "words"),
     [
         ("nowhere", "page.html", "not a folder"),
+        ("~nobody-here", "page.html", "Cannot read"),
+        ("n" * 300, "page.html", "Cannot read"),
+        ("trace", "~nobody-here.html", "Cannot write"),
+        ("trace", "n" * 300, "Cannot write"),
         ("empty", "page.html", "no readable trace"),
         ("trace", "trace/trace.jsonl", "not a page"),
         ("trace", "empty", "not a page"),

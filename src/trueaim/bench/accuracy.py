@@ -13,13 +13,13 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from trueaim.bench import agents, cluster, miniwob, plot, practice, stills
 from trueaim.bench.attempt import Job, Outcome, Record, attempt
-from trueaim.bench.folders import make_folder
 from trueaim.bench.layout import Kind
 from trueaim.bench.settings import Settings
 from trueaim.bench.stage import Case
-from trueaim.bench.store import Store, write_json
+from trueaim.bench.store import Store
 from trueaim.bench.summary import Figures, summarise
 from trueaim.errors import Refused
+from trueaim.trace.paths import make_folder
 from trueaim.trace.report import write_report
 
 KINDS: dict[str, tuple[Kind, ...]] = {
@@ -38,10 +38,11 @@ def run(settings: Settings, console: Console) -> tuple[Figures, list[Record], Pa
     jobs = [Job(case, mode, settings) for case in _cases(settings) for mode in settings.modes]
     if settings.ray:
         agents.need("ray", "ray")
-    store = Store(make_folder(settings.output or _usual_folder(settings)), settings.experiment)
+    folder = make_folder(settings.output or _usual_folder(settings), "--output")
+    store = Store(folder, settings.experiment)
     due = [job for job in jobs if (record := store.load(job)) is None or record.error]
     if len(due) < len(jobs):
-        console.print(f"Resuming: {len(jobs) - len(due)} attempts are already in {store.folder}.")
+        console.print(f"Resuming: {len(jobs) - len(due)} attempts are already in {folder}.")
     if due:
         ray = settings.ray
         with cluster.running(ray, settings.workers) if ray else nullcontext(attempt) as execute:
@@ -49,12 +50,14 @@ def run(settings: Settings, console: Console) -> tuple[Figures, list[Record], Pa
 
     records = [record for job in jobs if (record := store.load(job))]
     summary = summarise(settings, records)
-    write_json(store.folder / "summary.json", summary)
-    plot.draw(summary).save(store.folder / "accuracy.png", optimize=True)
-    if any(store.misses.iterdir()):
-        for warning in write_report(store.misses, store.folder / "report.html"):
-            console.print(warning)
-    return summary, records, store.folder
+    store.conclude(summary, plot.draw(summary))
+    if not all(record.hit or record.error for record in records):
+        try:
+            for warning in write_report(store.misses, folder / "report.html"):
+                console.print(warning)
+        except Refused as refusal:  # The figures stand without it.
+            console.print(f"report.html was not written. {refusal}")
+    return summary, records, folder
 
 
 def _cases(settings: Settings) -> list[Case]:
@@ -69,7 +72,7 @@ def _cases(settings: Settings) -> list[Case]:
     if settings.scenes == "miniwob":
         cases = miniwob.cases(settings.seed, settings.cases)
     else:
-        cases = stills.cases(Path(settings.scenes).expanduser(), settings.seed, settings.cases)
+        cases = stills.cases(Path(settings.scenes), settings.seed, settings.cases)
     if settings.agent == "simulated":
         raise Refused(
             "bad_input",

@@ -11,6 +11,7 @@ from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, Valid
 from trueaim.errors import Refused
 from trueaim.loop.actions import explain
 from trueaim.loop.arguments import AnyCase, Numeric
+from trueaim.trace.paths import or_refuse
 
 Outline = tuple[tuple[float, float], ...]
 Number = Annotated[float, Field(allow_inf_nan=False, ge=-100_000, le=100_000), Numeric]
@@ -122,12 +123,8 @@ def read(file: Path) -> Iterator[tuple[str, Entry]]:
 
 
 def _records(file: Path) -> Iterator[tuple[str, Any]]:
-    try:
+    with or_refuse(f"Cannot read {file}", "It must be readable text. Save it as UTF-8."):
         text = file.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise Refused("bad_input", f"{file} is not UTF-8 text. Save it as UTF-8.") from None
-    except OSError as error:
-        raise Refused("bad_input", f"Cannot read {file}: {error.strerror}.") from None
     if file.suffix.lower() == ".jsonl":
         for number, line in enumerate(text.split("\n"), 1):
             if line.strip():
@@ -148,7 +145,8 @@ def _parse(text: str, file: Path, first_line: int) -> Any:
         problem = f"line {first_line + error.lineno - 1}: not JSON ({error.msg})"
     except (ValueError, RecursionError):
         problem = f"from line {first_line}: a number is too long, or the nesting too deep"
-    raise Refused("bad_input", f"{file}, {problem}.")
+    shapes = "A .json file holds one list of entries, and a .jsonl file one entry on each line."
+    raise Refused("bad_input", f"{file}, {problem}. {shapes}")
 
 
 def _entry(fields: Any) -> Entry:

@@ -14,6 +14,7 @@ from trueaim.bench.settings import Mode, Settings
 from trueaim.bench.stage import Case, Score, Stage
 from trueaim.errors import Refused
 from trueaim.loop.desktop import Desktop
+from trueaim.trace.privacy import storable
 from trueaim.trace.recorder import Recorder
 
 
@@ -54,8 +55,8 @@ def attempt(job: Job) -> Outcome:
         try:
             with case.open_stage() as stage:
                 _play(job, stage, Path(folder), record)
-        except Exception as error:  # A user's agent may raise anything.
-            record.error = f"{type(error).__name__}: {error}"[:500]
+        except (Exception, SystemExit) as error:  # A user's agent may raise anything.
+            record.error = storable(f"{type(error).__name__}: {error}"[:500])
         files = [] if record.hit or record.error else Path(folder).rglob("*")
         return record, {
             f.relative_to(folder).as_posix(): f.read_bytes() for f in files if f.is_file()

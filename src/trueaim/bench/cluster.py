@@ -34,7 +34,7 @@ def running(address: str, workers: int) -> Iterator[Callable[[Job], Outcome]]:
             # A task that died may have paid for calls, so Ray must not repeat it unasked.
             task = ray.remote(max_retries=0)(_attempt)
             yield lambda job: ray.get(task.remote(job, own_home))
-        except (ConnectionError, ray.exceptions.RayError) as error:
+        except (ConnectionError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
             raise Unavailable(f"Ray failed: {error}\nThe same command resumes the run.") from error
         finally:
             ray.shutdown()

@@ -21,6 +21,7 @@ from trueaim.loop.desktop import Desktop
 from trueaim.loop.messages import Result
 from trueaim.loop.session import read_displays
 from trueaim.targets import connect, opener
+from trueaim.trace.paths import make_folder
 
 PLAN = Plan("demo 51", 1920, 1080, dark=False, kind="square", size=8)
 SLIP = 13
@@ -31,6 +32,7 @@ Say = Callable[[str], None]
 
 
 def run(output: Path, own_screen: bool, say: Say) -> None:
+    output = make_folder(output, "--output")
     with _open(own_screen, say) as (desktop, plan, presses):
         results = _shoot(desktop, lay_out(plan).target.name, say)
     for name, result in zip(PICTURES, results, strict=True):

@@ -28,9 +28,7 @@ class Application(Protocol):
 
 
 class VirtualClock(Clock):
-    def __init__(self) -> None:
-        super().__init__()
-        self._now = 0.0
+    _now = 0.0
 
     def now(self) -> float:
         return self._now

@@ -18,6 +18,7 @@ from trueaim.bench.annotations import Entry, Outline, Size
 from trueaim.bench.memory import open_engine
 from trueaim.bench.stage import Case, Score, Stage
 from trueaim.errors import Refused
+from trueaim.trace.paths import or_refuse
 
 
 class Still:
@@ -42,8 +43,11 @@ class Still:
 def cases(path: Path, seed: int, count: int) -> list[Case]:
     """A seeded sample. Every entry is checked first, so that a bad one costs nothing."""
     found: list[Case] = []
-    for file in _annotation_files(path.absolute()):
-        locate = cache(partial(_locate, file))
+    with or_refuse(f"scenes: cannot read {path}", "Use range, miniwob or a folder."):
+        files = _annotation_files(path.expanduser().absolute())
+    for file in files:
+        # Listed once: beside the annotations there may be thousands of images.
+        locate = cache(partial(_locate, file.parent, sorted(file.parent.glob("*/"))))
         for place, entry in annotations.read(file):
             try:
                 image, size = locate(entry.image)
@@ -79,15 +83,14 @@ def _annotation_files(path: Path) -> list[Path]:
     return sorted(file for file in files if not file.name.startswith("."))
 
 
-def _locate(file: Path, name: str) -> tuple[Path, Size]:
+def _locate(home: Path, subfolders: list[Path], name: str) -> tuple[Path, Size]:
     """Beside the annotations, in a folder there, or in `images` next to their folder."""
     relative = PureWindowsPath(name)  # It takes either kind of slash.
     # The image may be sent to a model, so a data set must not be able to name just any file.
     if relative.anchor or ".." in relative.parts:
         raise ValueError(f"the image {name!r} must be named by a path inside the data set.")
-    home = file.parent
     try:
-        for folders in ([home], sorted(home.glob("*/")), [home.parent / "images"]):
+        for folders in ([home], subfolders, [home.parent / "images"]):
             found = [path for f in folders if (path := f.joinpath(*relative.parts)).is_file()]
             if len(found) > 1:
                 raise ValueError(f"the image could be {found[0]} or {found[1]}. Remove one.")

@@ -5,25 +5,29 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from PIL import Image
+
 from trueaim.bench.attempt import Job, Outcome, Record
 from trueaim.errors import Refused
+from trueaim.trace.paths import or_refuse
 
 FORMAT = 1
 CONTENTS = ("attempts", "misses", "summary.json", "accuracy.png", "report.html")
+RESUME = "Once that is mended, the same command resumes the run."
 
 
 class Store:
     def __init__(self, folder: Path, experiment: dict[str, Any]) -> None:
-        self.folder, self.misses = folder, folder / "misses"
-        self._attempts, self._run = folder / "attempts", folder / "run.json"
-        if self._run.exists():
-            self._check(experiment)
+        self._folder, self._attempts, self.misses = folder, folder / "attempts", folder / "misses"
+        if (run := folder / "run.json").exists():
+            _check(run, experiment)
         elif any((folder / name).exists() for name in CONTENTS):
             raise Refused("bad_input", f"{folder} holds other results. Choose another --output.")
-        else:
-            write_json(self._run, experiment)
-        for private in (self._attempts, self.misses):
-            private.mkdir(mode=0o700, exist_ok=True)
+        with or_refuse(f"Cannot write to {folder}", RESUME):
+            if not run.exists():
+                _write_json(run, experiment)
+            for private in (self._attempts, self.misses):
+                private.mkdir(mode=0o700, exist_ok=True)
 
     def load(self, job: Job) -> Record | None:
         path = self._attempts / f"{job.name}.json"
@@ -31,37 +35,44 @@ class Store:
             return Record.model_validate_json(path.read_bytes())
         except FileNotFoundError:
             return None
-        except ValueError:
+        except (OSError, ValueError):
             message = f"{path} is damaged. Delete it, and that attempt will be made again."
             raise Refused("bad_input", message) from None
 
     def save(self, job: Job, outcome: Outcome) -> None:
         record, trace = outcome
-        shutil.rmtree(self.misses / job.name, ignore_errors=True)
-        if trace:
-            (self.misses / job.name).mkdir(mode=0o700)
-        for name, content in trace.items():
-            path = self.misses / job.name / name
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            path.touch(mode=0o600)
-            path.write_bytes(content)
-        write_json(self._attempts / f"{job.name}.json", record.model_dump(mode="json"))
+        miss = self.misses / job.name
+        shutil.rmtree(miss, ignore_errors=True)
+        with or_refuse(f"Cannot write to {self._folder}", RESUME):
+            for name, content in trace.items():
+                for folder in (miss, (miss / name).parent):
+                    folder.mkdir(mode=0o700, exist_ok=True)
+                (miss / name).touch(mode=0o600)
+                (miss / name).write_bytes(content)
+            _write_json(self._attempts / f"{job.name}.json", record.model_dump(mode="json"))
 
-    def _check(self, experiment: dict[str, Any]) -> None:
-        try:
-            saved = dict(json.loads(self._run.read_bytes()))
-        except (ValueError, TypeError):
-            saved = {}
-        for key, value in ({"format": FORMAT} | experiment).items():
-            if saved.get(key) != value:
-                raise Refused(
-                    "bad_input",
-                    f"{self.folder} holds a run with {key} {saved.get(key)}, not {value}. "
-                    "Repeat its options to resume it, or choose another --output.",
-                )
+    def conclude(self, summary: dict[str, Any], chart: Image.Image) -> None:
+        with or_refuse(f"Cannot write to {self._folder}", RESUME):
+            _write_json(self._folder / "summary.json", summary)
+            chart.save(self._folder / "accuracy.png", optimize=True)
 
 
-def write_json(path: Path, content: dict[str, Any]) -> None:
+def _check(run: Path, experiment: dict[str, Any]) -> None:
+    try:
+        saved = dict(json.loads(run.read_bytes()))
+    except (OSError, ValueError, TypeError):
+        message = f"{run} is damaged. Restore it to resume the run, or choose another --output."
+        raise Refused("bad_input", message) from None
+    for key, value in ({"format": FORMAT} | experiment).items():
+        if saved.get(key) != value:
+            raise Refused(
+                "bad_input",
+                f"{run.parent} holds a run with {key} {saved.get(key)!r}, not {value!r}. "
+                "Repeat its options to resume it, or choose another --output.",
+            )
+
+
+def _write_json(path: Path, content: dict[str, Any]) -> None:
     partial = path.with_suffix(".partial")
     partial.write_text(json.dumps({"format": FORMAT} | content, indent=2) + "\n")
     partial.replace(path)

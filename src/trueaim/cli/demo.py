@@ -23,6 +23,5 @@ def register(commands: Commands) -> None:
 
 def _run(arguments: argparse.Namespace) -> None:
     from trueaim.bench import demo
-    from trueaim.bench.folders import make_folder
 
-    demo.run(make_folder(arguments.output), arguments.own_screen, print)
+    demo.run(arguments.output, arguments.own_screen, print)

@@ -1,26 +1,24 @@
 """Reads the runs under a folder. A damaged line costs that line, and is named in a warning."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from trueaim.aim.frames import Frame
 from trueaim.errors import Refused
+from trueaim.trace.paths import or_refuse
 from trueaim.trace.records import LOG_NAME, VERSION, Full, Header, Image, Pair, StepRecord, Truth
+
+Line = StepRecord | Pair | Truth | Full
 
 LONGEST_LINE = 1_000_000
 MOST_STEPS = 50_000
 MOST_NAMED = 5
 RECENT_FRAMES = 8
-_KINDS: dict[str, type[StepRecord | Pair | Truth | Full]] = {
-    "step": StepRecord,
-    "pair": Pair,
-    "truth": Truth,
-    "full": Full,
-}
+_LINE: TypeAdapter[Line] = TypeAdapter(Annotated[Line, Field(discriminator="type")])
 
 
 @dataclass
@@ -60,17 +58,21 @@ class Run:
 
 @dataclass
 class Trace:
+    folder: Path
     runs: list[Run] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
 
 def read_trace(directory: Path) -> Trace:
     """Every run under `directory`, oldest first. Refuses only if none can be read."""
-    directory = directory.parent if directory.name == LOG_NAME else directory
-    if not directory.is_dir():
-        raise Refused("bad_input", f"{directory} is not a folder. Name the one given to --trace.")
-    trace, steps = Trace(), 0
-    for path in sorted(path for path in directory.rglob(LOG_NAME) if path.is_file()):
+    remedy = "Name the one given to --trace."
+    with or_refuse(f"Cannot read the folder {directory}", remedy):
+        directory = (directory.parent if directory.name == LOG_NAME else directory).expanduser()
+        if not directory.is_dir():
+            raise Refused("bad_input", f"{directory} is not a folder. {remedy}")
+        logs = sorted(path for path in directory.rglob(LOG_NAME) if path.is_file())
+    trace, steps = Trace(directory), 0
+    for path in logs:
         name = path.relative_to(directory).as_posix()
         try:
             run, problems = _read_run(path)
@@ -100,13 +102,14 @@ def _read_run(path: Path) -> tuple[Run, list[str]]:
     problems, damaged, unknown = [], set(), 0
     for number, line in lines:
         try:
-            record = _parse(line)
-        except (ValueError, RecursionError):
-            damaged.add(number)
+            record = _LINE.validate_json(line)
+        except ValidationError as error:
+            if error.errors()[0]["type"] == "union_tag_invalid":
+                unknown += 1
+            else:
+                damaged.add(number)
             continue
-        if record is None:
-            unknown += 1
-        elif isinstance(record, Full):
+        if isinstance(record, Full):
             problems.append(f"the size limit was reached, so later {record.what} were not recorded")
         elif isinstance(record, StepRecord):
             if record.step in entries:
@@ -152,15 +155,6 @@ def _header(line: str) -> Header:
         message = f"it has format {header.version}, and this trueaim reads {VERSION}; upgrade it"
         raise Refused("bad_input", message)
     return header
-
-
-def _parse(line: str) -> StepRecord | Pair | Truth | Full | None:
-    """None for a kind of line that a later release added."""
-    data = json.loads(line)
-    if not isinstance(data, dict) or not isinstance(data.get("type"), str):
-        raise ValueError("not a record")
-    kind = _KINDS.get(data["type"])
-    return kind.model_validate_json(line) if kind else None
 
 
 def _link_frames(entries: list[Entry]) -> None:

@@ -6,7 +6,6 @@ encoding, and a thread does that.
 """
 
 import logging
-import os
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -15,10 +14,10 @@ from pathlib import Path
 
 from trueaim.aim.frames import Frame
 from trueaim.aim.geometry import Rect
-from trueaim.errors import Refused
 from trueaim.loop.engine import Step
 from trueaim.trace import pairs, privacy
 from trueaim.trace.folder import RunFolder
+from trueaim.trace.paths import make_folder
 from trueaim.trace.records import VERSION, Header, Image, Pair, StepRecord, Truth
 
 MAX_BYTES = 500_000_000
@@ -34,7 +33,7 @@ class Recorder:
     def __init__(
         self, directory: Path, *, label: str | None = None, max_bytes: int = MAX_BYTES
     ) -> None:
-        self._directory = _prepare(Path(directory))
+        self._directory = make_folder(Path(directory), "trace", 0o700)
         header = Header(
             format="trueaim-trace",
             version=VERSION,
@@ -130,18 +129,3 @@ class Recorder:
                 self._warned = True
                 why = error.strerror if isinstance(error, OSError) else type(error).__name__
                 log.warning("trueaim: the trace in %s will have gaps: %s", self._directory, why)
-
-
-def _prepare(directory: Path) -> Path:
-    """Fails now, before any action, if nothing could be recorded."""
-    try:
-        # An MCP host starts us with no shell to expand a tilde.
-        directory = directory.expanduser().absolute()
-        directory.mkdir(0o700, parents=True, exist_ok=True)
-        if not os.access(directory, os.W_OK | os.X_OK):
-            raise PermissionError("Permission denied")
-    except (OSError, RuntimeError, ValueError) as error:
-        why = getattr(error, "strerror", None) or error
-        message = f"trace: cannot record in {directory} ({why}). Name a folder you can write to."
-        raise Refused("bad_input", message) from None
-    return directory

@@ -18,6 +18,7 @@ import jinja2
 
 from trueaim.errors import Refused
 from trueaim.trace import causes
+from trueaim.trace.paths import or_refuse
 from trueaim.trace.reader import Entry, Run, Trace, read_trace
 
 MAX_IMAGE_BYTES = 450_000_000
@@ -27,14 +28,11 @@ SCRIPTS = ("common.js", "images.js", "stage.js", "details.js", "viewer.js")
 
 def write_report(directory: Path, output: Path) -> list[str]:
     """Includes every run under `directory`, in subfolders too. Returns the page's warnings."""
-    directory, output = Path(directory).expanduser(), Path(output).expanduser()
-    if output.exists() and (output.is_dir() or output.suffix.lower() not in (".html", ".htm")):
-        raise Refused("bad_input", f"{output} exists and is not a page. Name an .html file.")
-    trace = read_trace(directory)
+    trace = read_trace(Path(directory))
     steps = [step for number, run in enumerate(trace.runs) for step in _steps(number, run)]
     images = _choose_images(trace, steps)
     data = {
-        "title": directory.resolve().name,
+        "title": trace.folder.resolve().name,
         "runs": [
             {"name": run.header.label or run.folder.name, "started": run.header.started}
             for run in trace.runs
@@ -42,11 +40,8 @@ def write_report(directory: Path, output: Path) -> list[str]:
         "steps": steps,
         "warnings": trace.warnings,
     }
-    try:
-        _save(_render(data, images), output)
-    except OSError as error:
-        message = f"Cannot write {output} ({error.strerror}). Name another place."
-        raise Refused("bad_input", message) from None
+    with or_refuse(f"Cannot write {output}", "Name another place."):
+        _save(_render(data, images), Path(output).expanduser())
     return trace.warnings
 
 
@@ -119,6 +114,8 @@ def _base64(data: bytes) -> str:
 
 def _save(chunks: Iterator[str], output: Path) -> None:
     """Through a private temporary file, so that a failure leaves an earlier page whole."""
+    if output.exists() and (output.is_dir() or output.suffix.lower() not in (".html", ".htm")):
+        raise Refused("bad_input", f"{output} exists and is not a page. Name an .html file.")
     output.parent.mkdir(0o700, parents=True, exist_ok=True)
     descriptor, name = tempfile.mkstemp(dir=output.parent, prefix=".trueaim-")
     try:

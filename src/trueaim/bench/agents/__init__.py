@@ -6,6 +6,7 @@ import runpy
 import sys
 from functools import cache, partial
 from importlib.util import find_spec
+from inspect import iscoroutinefunction
 from pathlib import Path
 
 from trueaim.bench.agents import ocr, simulated
@@ -33,7 +34,8 @@ def load(name: str, base_url: str | None) -> Agent:
     if name == "ocr":
         need("rapidocr", "bench")
         return ocr.attempt
-    if MODEL.fullmatch(name) or (base_url and ":" not in name):
+    # Local servers name their models as in `qwen3-vl:8b`.
+    if MODEL.fullmatch(name) or (base_url and ".py:" not in name):
         choose(name)  # A missing SDK is reported now, rather than at every case.
         return partial(_ask_model, name, base_url)
     return _users_own(name)
@@ -63,9 +65,11 @@ def _users_own(name: str) -> Agent:
         else:
             sys.path.append(str(Path.cwd()))
             agent = getattr(importlib.import_module(source), function, None)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         message = f"agent: cannot load {source}: {type(error).__name__}: {error}. Use {CHOICES}."
         raise Refused("bad_input", message) from error
     if not callable(agent):
         raise Refused("bad_input", f"agent: {source} has no function named {function!r}.")
+    if iscoroutinefunction(agent):
+        raise Refused("bad_input", f"agent: {function} is async. Wrap it in a plain function.")
     return agent
