@@ -1,14 +1,14 @@
 """Holds the simulated Mac, and so our calls, to the tables that pyobjc generates from Apple's SDK.
 
-The tables are plain Python, so this runs on any system that has pyobjc on its path. docs/macos.md
-has the command.
+The tables are plain Python, so this runs on any system. Away from a Mac, pyobjc is looked for in
+the environment's `pyobjc` folder, where nothing else imports it. docs/macos.md has the command.
 """
 
-import importlib.util
 import inspect
 import re
 import runpy
 import sys
+from importlib.machinery import PathFinder
 from pathlib import Path
 from unittest.mock import MagicMock, patch
 
@@ -16,8 +16,8 @@ import pytest
 
 from tests.platforms.fake_macos import CONSTANTS, SYMBOLS, FakeMac
 
-QUARTZ = importlib.util.find_spec("Quartz")
-pytestmark = pytest.mark.skipif(not QUARTZ, reason="pyobjc is not on the path")
+QUARTZ = PathFinder.find_spec("Quartz", [*sys.path, str(Path(sys.prefix, "pyobjc"))])
+pytestmark = pytest.mark.skipif(not QUARTZ, reason="pyobjc is not installed")
 
 
 @pytest.fixture(scope="module")

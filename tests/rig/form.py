@@ -4,7 +4,7 @@ import json
 import os
 import signal
 import subprocess
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from tests.rig.desk import eventually
@@ -12,7 +12,7 @@ from tests.rig.desk import eventually
 COMMAND = ["/usr/bin/python3", str(Path(__file__).with_name("form_app.py"))]
 
 
-class Form:
+class Form(AbstractContextManager):
     def __init__(self, desk, title="Form", corner=(100, 100), **env):
         self._desk = desk
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
@@ -34,9 +34,6 @@ class Form:
             yield
         finally:
             os.kill(self.process.pid, signal.SIGCONT)
-
-    def __enter__(self):
-        return self
 
     def __exit__(self, *_):
         self._desk.stop(self.process)

@@ -4,10 +4,10 @@ import ctypes
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 
-class Person:
+class Person(AbstractContextManager):
     def __init__(self, desk):
         self._desk = desk
         ids = [desk.run("xinput", "list", "--id-only", f"Xvfb {d}") for d in ("mouse", "keyboard")]
@@ -51,9 +51,6 @@ class Person:
         for command in commands:
             print(command, file=self._process.stdin, flush=True)
             assert self._process.stdout.readline()
-
-    def __enter__(self):
-        return self
 
     def __exit__(self, *_):
         self._desk.stop(self._process)

@@ -1,12 +1,13 @@
 """An xterm whose program writes down every byte that it is typed."""
 
 import tempfile
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from tests.rig.desk import eventually
 
 
-class Terminal:
+class Terminal(AbstractContextManager):
     def __init__(self, desk, geometry="80x24+40+40"):
         self._desk, self._folder = desk, tempfile.TemporaryDirectory()
         self._typed, named = Path(self._folder.name, "typed"), Path(self._folder.name, "id")
@@ -28,12 +29,6 @@ class Terminal:
     def clear(self):
         self._typed.write_bytes(b"")
 
-    def close(self):
+    def __exit__(self, *_):
         self._desk.stop(self.process)
         self._folder.cleanup()
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.close()

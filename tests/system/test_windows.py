@@ -55,18 +55,18 @@ def test_a_title_stays_one_short_quoted_line(desk, desktop):
     assert "untrusted" in mark
 
 
-def test_a_latin_1_title_is_read_as_such(desk, desktop):
-    terminal = desk.spawn("xterm", "-T", "Café")
+def test_a_title_in_compound_text_is_readable(desk, desktop):
+    terminal = desk.spawn("xterm", "-T", "Привет é 中")
     (window,) = eventually(lambda: desktop.windows().facts["windows"])
     desk.stop(terminal)
-    assert window["title"] == "Café"
+    assert window["title"] == "Привет é 中"
 
 
-def test_windows_are_still_listed_after_the_window_manager_crashes():
+def test_after_the_window_manager_crashes_a_window_is_listed_by_its_latin_1_title():
     with Desk(640, 480) as desk, trueaim.connect(desk.name) as desktop:
         desk.stop(desk._children[0])
-        desk.spawn("xterm", "-T", "Later")
-        eventually(lambda: '"Later"' in desktop.windows().text, 5)
+        desk.spawn("xterm", "-T", "Café")
+        eventually(lambda: '"Café"' in desktop.windows().text, 5)
 
 
 def copy(desk, data, *options):

@@ -3,6 +3,7 @@ from threading import Timer
 import psutil
 import pytest
 
+from tests.rig.desk import eventually
 from trueaim.aim.geometry import Point
 
 
@@ -62,6 +63,9 @@ def test_scrolling_both_ways_and_at_the_end(browser, desktop):
     assert desktop.scroll("down", 2, 500, 300, shot).scrolled == (0, browser.js("scrollY"))
     assert desktop.scroll("right", 1).scrolled == (browser.js("scrollX"), 0)
     desktop.scroll("up", 10)
+    # A busy machine can stall the glide for so long that it seems to have ended.
+    eventually(lambda: browser.js("scrollY") == 0)
+    browser.painted()
     stuck = desktop.scroll("up", 2)
     assert (stuck.verdict, stuck.scrolled) == ("unchanged", (0, 0))
 

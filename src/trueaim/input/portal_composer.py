@@ -7,18 +7,12 @@ from contextlib import closing, suppress
 from types import SimpleNamespace
 from typing import Any
 
-from jeepney import (
-    DBusAddress,
-    HeaderFields,
-    MatchRule,
-    new_method_return,
-    new_signal,
-)
+from jeepney import DBusAddress, HeaderFields, MatchRule, new_method_return, new_signal
 
 from trueaim.display.bus import Bus, Declined
 from trueaim.display.wayland import PATIENCE_SECS
 from trueaim.errors import Unavailable
-from trueaim.input.wayland_text import FIELD_SECS, QUIET_SECS
+from trueaim.input.wayland_text import Composer
 
 _IBUS = DBusAddress("/org/freedesktop/IBus", "org.freedesktop.IBus", "org.freedesktop.IBus")
 _ENGINE = DBusAddress("/org/freedesktop/IBus/Engine/1", interface="org.freedesktop.IBus.Engine")
@@ -28,7 +22,7 @@ _NO_FIELD = "/org/freedesktop/IBus/InputContext_1"
 """IBus's own context, made at its start, which has the focus while no text field does."""
 
 
-class IBusComposer:
+class IBusComposer(Composer):
     remedy = "Click a field first. IBus must be running (on Debian: apt-get install ibus)."
 
     def __init__(self) -> None:
@@ -36,36 +30,12 @@ class IBusComposer:
         self._bus = _connect()
         self._usual = self._engine()
         self._registered = self._enabled = False
-        self._heard = self._awaited = 0
 
     def in_field(self) -> bool:
         with suppress(Declined):  # Nothing has ever had the focus.
             if self._bus:
                 return bool(self._bus.read(_IBUS, "CurrentInputContext") != _NO_FIELD)
         return False
-
-    def await_field(self) -> bool:
-        if not self._bus:
-            return False
-        if not self._registered:
-            # Answered as they come, even amid a call of ours: IBus blocks on some of its own.
-            answering = SimpleNamespace(append=self._on_call)
-            self._bus.connection.filter(MatchRule(type="method_call"), queue=answering)
-            self._bus.call(_IBUS, "RegisterComponent", "v", _component(self._name))
-            self._registered = True
-        deadline = time.monotonic() + FIELD_SECS
-        while True:
-            # GNOME puts its own engine back when the focus enters or leaves a password field.
-            if self._engine() != self._name:
-                self._enabled = False
-                with suppress(Declined):  # GNOME got in between.
-                    self._bus.call(_IBUS, "SetGlobalEngine", "s", self._name)
-            before = self._heard
-            self._serve(QUIET_SECS)
-            ready = self._enabled and self.in_field()
-            if (ready and self._awaited < before == self._heard) or time.monotonic() > deadline:
-                self._awaited = self._heard
-                return ready
 
     def commit(self, text: str) -> None:
         attributes: Any = ("(sa{sv}av)", ("IBusAttrList", {}, []))
@@ -86,12 +56,29 @@ class IBusComposer:
                 return str(self._bus.read(_IBUS, "GlobalEngine")[1][2])
         return _PLAIN_ENGINE
 
-    def _serve(self, seconds: float) -> None:
+    def _claim(self) -> bool:
+        if not self._bus:
+            return False
+        if not self._registered:
+            # Answered as they come, even amid a call of ours: IBus blocks on some of its own.
+            answering = SimpleNamespace(append=self._on_call)
+            self._bus.connection.filter(MatchRule(type="method_call"), queue=answering)
+            self._bus.call(_IBUS, "RegisterComponent", "v", _component(self._name))
+            self._registered = True
+        # GNOME puts its own engine back when the focus enters or leaves a password field.
+        if self._engine() != self._name:
+            self._enabled = False
+            with suppress(Declined):  # GNOME got in between.
+                self._bus.call(_IBUS, "SetGlobalEngine", "s", self._name)
+        return True
+
+    def _listen(self, seconds: float) -> bool:
         assert self._bus
         deadline = time.monotonic() + seconds
         with suppress(OSError):
             while (left := deadline - time.monotonic()) > 0:
                 self._bus.connection.recv_messages(timeout=left)
+        return self._enabled and self.in_field()
 
     def _on_call(self, call: Any) -> None:
         self._send(new_method_return(call, *self._answer(call.header.fields[HeaderFields.member])))

@@ -8,8 +8,9 @@ from functools import cache
 
 from trueaim.display.wayland import Link, Proxy
 from trueaim.errors import Unavailable
+from trueaim.input.wayland_codes import XKB_OFFSET
 
-_TEXT_V1, _XKB_OFFSET = 1, 8
+_TEXT_V1 = 1
 _REACHABLE_LEVELS = 3
 """Plain, Shift and AltGr. Asked for a keysym on any other level, GNOME types the plain one."""
 
@@ -55,7 +56,7 @@ def read_keymap(text: bytes) -> tuple[dict[int, int], dict[str, int], dict[str, 
     # Downwards, so that a character's lowest keysym wins over its twin on the number pad.
     characters = {_character(sym): sym for sym in sorted(keysyms, reverse=True)}
     places = {
-        _character(sym): code - _XKB_OFFSET
+        _character(sym): code - XKB_OFFSET
         for layout in reversed(layouts)
         for sym, (code, level) in sorted(layout.items(), reverse=True)
         if level == 0
@@ -75,7 +76,7 @@ def _layouts(text: bytes) -> list[dict[int, tuple[int, int]]]:
     syms = POINTER(c_uint32)()
     for layout in range(xkb.xkb_keymap_num_layouts(keymap)):
         layouts.append({})
-        for code in range(_XKB_OFFSET, xkb.xkb_keymap_max_keycode(keymap) + 1):
+        for code in range(XKB_OFFSET, xkb.xkb_keymap_max_keycode(keymap) + 1):
             for level in range(xkb.xkb_keymap_num_levels_for_key(keymap, code, layout)):
                 if xkb.xkb_keymap_key_get_syms_by_level(keymap, code, layout, level, byref(syms)):
                     layouts[-1].setdefault(syms[0], (code, level))

@@ -1,5 +1,8 @@
 """Linux's input event codes, which Wayland uses for buttons and for the places of keys."""
 
+XKB_OFFSET = 8
+"""What a keymap adds to a key's event code."""
+
 BUTTONS = {"left": 0x110, "right": 0x111, "middle": 0x112, "back": 0x113, "forward": 0x114}
 WHEEL = {"up": (0, -1), "down": (0, 1), "left": (1, -1), "right": (1, 1)}
 """The axis, and the way along it."""

@@ -2,8 +2,8 @@
 
 import re
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Set
-from typing import Protocol
 
 from trueaim.errors import Refused
 
@@ -21,15 +21,34 @@ _RUN = re.compile(r"[\n\t]|[^\n\t]{1,900}")
 Tap = Callable[[str], None]
 
 
-class Composer(Protocol):
+class Composer(ABC):
     """Stands in as the input method, which hands finished text to the focused text field."""
 
     remedy: str
+    _heard = _awaited = 0
+    """How many times the application has spoken: by now, and by the end of the last wait."""
 
     def await_field(self) -> bool:
         """Waits for the application to react and fall quiet. True if a field takes our text."""
+        deadline = time.monotonic() + FIELD_SECS
+        while self._claim():
+            before = self._heard
+            ready = self._listen(QUIET_SECS)
+            if (ready and self._awaited < before == self._heard) or time.monotonic() > deadline:
+                self._awaited = self._heard
+                return ready
+        return False
 
+    @abstractmethod
     def commit(self, text: str) -> None: ...
+
+    @abstractmethod
+    def _claim(self) -> bool:
+        """Becomes the input method, or stays so. False if that cannot be."""
+
+    @abstractmethod
+    def _listen(self, seconds: float) -> bool:
+        """Counts what is heard for that long. True if a field then takes our text."""
 
 
 def by_keys(text: str, tap: Tap) -> Generator[int, None, None]:

@@ -9,11 +9,10 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from trueaim.input.keysyms import keysym
-from trueaim.input.wayland_codes import NAMED, US, WHITESPACE
+from trueaim.input.wayland_codes import NAMED, US, WHITESPACE, XKB_OFFSET
 
 MASKS = {"shift": 1, "capslock": 2, "ctrl": 4, "alt": 8, "numlock": 16, "meta": 64, "altgr": 128}
 _REAL_MODIFIERS = ("Shift", "Lock", "Control", "Mod1", "Mod2", "Mod3", "Mod4", "Mod5")
-_XKB_OFFSET = 8
 
 
 class Stroke(NamedTuple):
@@ -44,7 +43,7 @@ def keymap(lent: dict[int, str]) -> bytes:
     levels = {code: [keysym(name)] for name, code in NAMED.items()}
     levels |= {code: [keysym(key) for key in lent.get(code, pair)] for code, pair in US.items()}
     levels[NAMED["tab"]].append(0xFE20)  # ISO_Left_Tab, which is what toolkits expect of Shift+Tab.
-    codes = (f"<K{code}> = {code + _XKB_OFFSET};" for code in levels)
+    codes = (f"<K{code}> = {code + XKB_OFFSET};" for code in levels)
     keys = (
         f"key <K{code}> {{[{', '.join(map(hex, symbols))}]}};" for code, symbols in levels.items()
     )

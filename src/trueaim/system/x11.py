@@ -185,11 +185,12 @@ def _client(link: Connection, top: Any) -> Any:
 
 
 def _describe(link: Connection, window: Any) -> Window:
-    title = link.text(window, "_NET_WM_NAME") or link.text(window, "WM_NAME")
+    # xterm gives its title only as compound text, which the window manager turns into UTF-8.
+    titles = (link.text(window, n) for n in ("_NET_WM_NAME", "_NET_WM_VISIBLE_NAME", "WM_NAME"))
     app = link.text(window, "WM_CLASS").rstrip("\0").split("\0")[-1]
     return Window(
         id=str(window.id),
-        title=title,
+        title=next(filter(None, titles), ""),
         app=app,
         pid=link.pid(window),
         area=link.area(window),
