@@ -2,11 +2,11 @@
 
 import base64
 import json
+import math
 import re
 import shutil
 import stat
 import tempfile
-from copy import deepcopy
 from pathlib import Path
 
 import pytest
@@ -102,44 +102,50 @@ def test_damaged_bytes_cost_at_most_the_lines_that_they_touch(start, length, noi
         assert len(steps) >= STEPS - 2
 
 
-def places(value):
-    """Every container in a JSON value, with each of its keys."""
-    keys = value if isinstance(value, dict) else range(len(value))
-    for key in keys:
-        yield value, key
+def places(value, path=""):
+    """Every container in a JSON value, with each of its keys and the path to that."""
+    for key in value if isinstance(value, dict) else range(len(value)):
+        yield f"{path}/{key}", value, key
         if isinstance(value[key], dict | list):
-            yield from places(value[key])
+            yield from places(value[key], f"{path}/{key}")
 
 
-ODD = [0, -1, 1e308, -1e308, 10**400, 1e-320, "", "../x.png", "\ud800", "1000", [0, 0, 0, 0], {}]
-junk = st.sampled_from(ODD) | st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
-    lambda inner: st.lists(inner, max_size=4),
-    max_leaves=4,
-)
-
-
+HEADER, *LINES = LOG.splitlines()
+PATHS = sorted({path for line in LINES for path, *_ in places(json.loads(line))})
 GONE = object()
+ODD = [GONE, None, True, -1, 1e308, 1e-320, math.inf, "", "../x.png", "\ud800", [0, 0, 0, 0], {}]
+junk = st.sampled_from(ODD) | st.integers() | st.floats() | st.text(max_size=5)
+
+
+def assert_other_steps_survive(edits):
+    """A field is edited in every line that has it, so that it reaches each kind of miss."""
+    records = list(map(json.loads, LINES))
+    for record in records:
+        for path, container, key in reversed(list(places(record))):
+            if edits.get(path) is GONE:
+                del container[key]
+            elif path in edits:
+                container[key] = edits[path]
+    data = reported(b"\n".join((HEADER, *(json.dumps(record).encode() for record in records))))
+    whole = {r["step"] for r in map(json.loads, LINES) if r in records and r["type"] == "step"}
+    assert whole <= {step["step"] for step in data["steps"]}
+
+
+@pytest.mark.parametrize("number", [0, 10**400, math.nan], ids=["zero", "huge", "nan"])
+def test_an_extreme_number_in_each_field_costs_at_most_its_line(number):
+    for path in PATHS:
+        assert_other_steps_survive({path: number})
 
 
 @settings(max_examples=200)
-@given(st.lists(st.tuples(st.integers(0, 10**4), junk | st.just(GONE)), min_size=1, max_size=12))
-def test_no_odd_or_missing_field_breaks_the_report(edits):
-    header, *records = map(json.loads, LOG.splitlines())
-    for index, value in edits:
-        spots = list(places(records))
-        container, key = spots[index * 7919 % len(spots)]
-        if value is GONE:
-            del container[key]
-        else:
-            container[key] = deepcopy(value)
-    log = "\n".join(map(json.dumps, (header, *records))).encode()
-    assert len(reported(log)["steps"]) >= STEPS - 2 * len(edits)
+@given(st.dictionaries(st.sampled_from(PATHS), junk, min_size=1, max_size=4))
+def test_odd_or_missing_fields_cost_at_most_their_lines(edits):
+    assert_other_steps_survive(edits)
 
 
-@given(st.lists(st.sampled_from(LOG.splitlines()[1:]), max_size=40))
+@given(st.lists(st.sampled_from(LINES), max_size=40))
 def test_lines_in_any_order_give_each_step_once(lines):
-    data = reported(b"\n".join((LOG.splitlines()[0], *lines)))
+    data = reported(b"\n".join((HEADER, *lines)))
     steps = {line["step"] for line in map(json.loads, lines) if line["type"] == "step"}
     assert [step["step"] for step in data["steps"]] == sorted(steps)
 
