@@ -30,6 +30,19 @@ def test_multi_clicks_buttons_and_modifiers(browser, desktop, shot, desk):
     assert not desk.held()
 
 
+def test_a_left_handed_map_with_a_reversed_wheel_changes_nothing(browser, desktop, shot, desk):
+    browser.js("window.turns = []; onwheel = e => turns.push(Math.sign(e.deltaY))")
+    desk.run("xmodmap", "-e", "pointer = 3 2 1 5 4")
+    try:
+        desktop.click(100, 100, shot)
+        desktop.click(200, 100, shot, button="right")
+        desktop.scroll("down", 1)
+    finally:
+        desk.run("xmodmap", "-e", "pointer = default")
+    assert [event["button"] for event in browser.events("mousedown")] == [0, 2]
+    assert browser.js("turns") == [1]
+
+
 def test_a_click_that_a_busy_window_manager_holds_back_is_waited_for(browser, desktop, shot):
     browser.js("onmousedown = () => document.body.append('pressed')")
     (manager,) = (child for child in psutil.Process().children() if child.name() == "openbox")

@@ -8,7 +8,7 @@ from Xlib import X
 
 from trueaim.aim.geometry import Point
 from trueaim.display.x11 import Connection
-from trueaim.errors import Refused, Unavailable
+from trueaim.errors import Refused, Unavailable, Unsupported
 from trueaim.guard import Guard
 from trueaim.input import Button, Direction, Input
 from trueaim.input.keysyms import keysym
@@ -43,14 +43,15 @@ class X11Input(Input):
         return Point(pointer.root_x, pointer.root_y)
 
     def button(self, button: Button, down: bool, nth: int = 1) -> None:
-        self._send((X.ButtonPress if down else X.ButtonRelease, _BUTTONS[button]))
+        self._send((X.ButtonPress if down else X.ButtonRelease, self._physical(_BUTTONS[button])))
 
     def await_release(self, button: Button) -> None:
         with self._link.alive():
             await_thaw(self._link, _MASKS.get(button, 0))
 
     def scroll(self, direction: Direction) -> None:
-        self._send((X.ButtonPress, _WHEEL[direction]), (X.ButtonRelease, _WHEEL[direction]))
+        wheel = self._physical(_WHEEL[direction])
+        self._send((X.ButtonPress, wheel), (X.ButtonRelease, wheel))
 
     def key(self, key: str, down: bool) -> None:
         with self._link.alive():
@@ -82,6 +83,14 @@ class X11Input(Input):
                 self._keymap.give_back()
                 if layout.caps_lock:
                     self._keymap.set_caps_lock(True)
+
+    def _physical(self, button: int) -> int:
+        """XTEST's buttons pass through the user's map, which may be left-handed or reversed."""
+        with self._link.alive():
+            mapping: list[int] = list(self._link.x.get_pointer_mapping())
+        if button not in mapping:
+            raise Unsupported("The user's pointer map turns that button off. Use the keyboard.")
+        return mapping.index(button) + 1
 
     def _type(self, syms: list[int], layout: Layout) -> Generator[int, None, None]:
         sent = 0
@@ -125,7 +134,7 @@ def rescue(display: str, loans: Any = (), caps_lock: bool = False, **_: object) 
     """The server drops the release of anything that XTEST does not hold, so all can be released."""
     with closing(Connection(display)) as link:
         down = link.x.query_keymap()
-        for button in range(1, 10):
+        for button in range(1, 11):
             link.x.xtest_fake_input(X.ButtonRelease, button)
         for code in range(8, 256):
             if down[code // 8] >> code % 8 & 1:
