@@ -13,21 +13,22 @@ from trueaim.trace.paths import or_refuse
 
 FORMAT = 1
 CONTENTS = ("attempts", "misses", "summary.json", "accuracy.png", "report.html")
-RESUME = "Once that is mended, the same command resumes the run."
+
+_saving = or_refuse("Cannot save the results", "Once that is mended, the same command resumes.")
 
 
 class Store:
+    @_saving
     def __init__(self, folder: Path, experiment: dict[str, Any]) -> None:
         self._folder, self._attempts, self.misses = folder, folder / "attempts", folder / "misses"
         if (run := folder / "run.json").exists():
             _check(run, experiment)
         elif any((folder / name).exists() for name in CONTENTS):
             raise Refused("bad_input", f"{folder} holds other results. Choose another --output.")
-        with or_refuse(f"Cannot write to {folder}", RESUME):
-            if not run.exists():
-                _write_json(run, experiment)
-            for private in (self._attempts, self.misses):
-                private.mkdir(mode=0o700, exist_ok=True)
+        else:
+            _write_json(run, experiment)
+        for private in (self._attempts, self.misses):
+            private.mkdir(mode=0o700, exist_ok=True)
 
     def load(self, job: Job) -> Record | None:
         path = self._attempts / f"{job.name}.json"
@@ -39,22 +40,22 @@ class Store:
             message = f"{path} is damaged. Delete it, and that attempt will be made again."
             raise Refused("bad_input", message) from None
 
+    @_saving
     def save(self, job: Job, outcome: Outcome) -> None:
         record, trace = outcome
         miss = self.misses / job.name
         shutil.rmtree(miss, ignore_errors=True)
-        with or_refuse(f"Cannot write to {self._folder}", RESUME):
-            for name, content in trace.items():
-                for folder in (miss, (miss / name).parent):
-                    folder.mkdir(mode=0o700, exist_ok=True)
-                (miss / name).touch(mode=0o600)
-                (miss / name).write_bytes(content)
-            _write_json(self._attempts / f"{job.name}.json", record.model_dump(mode="json"))
+        for name, content in trace.items():
+            for folder in (miss, (miss / name).parent):
+                folder.mkdir(mode=0o700, exist_ok=True)
+            (miss / name).touch(mode=0o600)
+            (miss / name).write_bytes(content)
+        _write_json(self._attempts / f"{job.name}.json", record.model_dump(mode="json"))
 
+    @_saving
     def conclude(self, summary: dict[str, Any], chart: Image.Image) -> None:
-        with or_refuse(f"Cannot write to {self._folder}", RESUME):
-            _write_json(self._folder / "summary.json", summary)
-            chart.save(self._folder / "accuracy.png", optimize=True)
+        _write_json(self._folder / "summary.json", summary)
+        chart.save(self._folder / "accuracy.png", optimize=True)
 
 
 def _check(run: Path, experiment: dict[str, Any]) -> None:
