@@ -27,9 +27,9 @@ PATIENCE_SECS = 60
 
 def find_program() -> str:
     for name in ("chromium", "chromium-browser", "google-chrome"):
-        if shutil.which("Xvfb") and (path := shutil.which(name)):
+        if path := shutil.which(name):
             return path
-    raise Unavailable("This needs Chromium and Xvfb. On Debian: apt-get install chromium xvfb")
+    raise Unavailable("Chromium is not installed. On Debian: apt-get install chromium")
 
 
 def command(profile: str, *arguments: str) -> list[str]:

@@ -47,7 +47,9 @@ REWARD = """new Promise(resolve => requestAnimationFrame(
 
 def cases(seed: int, count: int) -> list[Case]:
     need("miniwob", "bench")
+    # A missing program is reported now, rather than at every case.
     chromium.find_program()
+    Xvfb(*SCREEN).close()
     return [
         Case(f"{index:04}", TASKS[task], (task,), partial(_stage, task, f"{seed} {index}"))
         for index, task in enumerate(islice(cycle(TASKS), count))
