@@ -17,7 +17,7 @@ from trueaim.input.wlroots import WlrootsInput
 from trueaim.loop.backend import Backend
 from trueaim.system.atspi import AtspiTree
 from trueaim.system.portal import PortalSystem
-from trueaim.system.wlroots import open_system
+from trueaim.system.sway import open_system
 
 _WLROOTS = (
     "zwlr_screencopy_manager_v1",
