@@ -4,7 +4,7 @@ import itertools
 import random
 from typing import NamedTuple
 
-from benchmarks.verdicts import held_out, tuning  # noqa: F401 (importing registers the kinds)
+from benchmarks.verdicts import held_out, real_work, tuning  # noqa: F401 (they register kinds)
 from benchmarks.verdicts.scene import KINDS, Scene
 
 # Width, height and the applications' scale factor.

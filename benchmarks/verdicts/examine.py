@@ -49,6 +49,9 @@ def examine(stage, case, *, rule=True, pictures=None):
         before = stage.grab() if pictures else None
         x, y = frame.from_screen(point)
         point = frame.to_screen(x, y)
+        for pause in (1, 0) if scene.prelude else ():
+            desktop.click(*shot.from_screen(bounds[scene.prelude].centre), shot)
+            time.sleep(pause)
         for _ in range(scene.earlier_clicks + 1):
             earlier, began = stage.app.truth(), time.perf_counter()
             result = desktop.perform("click", {"x": x, "y": y, "frame": frame.id})

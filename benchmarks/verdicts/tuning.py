@@ -1,6 +1,6 @@
 """The kinds of scene that may be studied while tuning."""
 
-from benchmarks.verdicts.scene import ICONS, VERBS, kind
+from benchmarks.verdicts.scene import ICONS, kind
 
 
 @kind("effect")
@@ -59,6 +59,37 @@ def effect_beside_spinner(s):
     s.target = s.pad(on=[s.counter(dx + size + s.between(6, 14), dy)])
 
 
+@kind("effect")
+def radio_moves(s):
+    pitch = s.between(26, 36)
+    options = [s.add("radio", 0, n * pitch, text=s.words(2), checked=n == 0) for n in range(4)]
+    s.target = s.pick(options[1:])
+
+
+@kind("effect")
+def thin_underline(s):
+    tabs = [s.add("box", n * 110, 0, 104, 30, text=s.words(1), centred=True) for n in range(4)]
+    line = s.add("box", 0, 31, 104, s.between(1, 2), css=f"background:{s.accent}")
+    chosen = s.between(1, 3)
+    s.target = tabs[chosen]
+    s.widgets[chosen]["on"] = [["move", line, chosen * 110, 0]]
+
+
+@kind("effect")
+def badge_vanishes(s):
+    size = s.between(5, 9)
+    badge = s.add("box", *s.far(), size, size, css=f"background:{s.accent};border-radius:5px")
+    s.target = s.pad(on=[["after", s.between(0, 200), ["hide", badge]]])
+
+
+@kind("effect")
+def effect_under_video(s):
+    dx, dy = s.far()
+    height = s.between(130, 200)
+    s.add("video", dx, dy, 320, height)
+    s.target = s.pad(on=[s.counter(dx, dy + height + s.between(6, 14))])
+
+
 @kind("distractor")
 def hover_fades_in(s):
     s.target = s.card(fade=s.between(120, 450), on=s.maybe(s.counter(*s.far())))
@@ -115,10 +146,57 @@ def video(s):
     s.add("video", *s.pick([s.far(), (170, -60)]), s.between(240, 400), s.between(140, 230))
 
 
+@kind("distractor")
+def disabled_button(s):
+    s.label(s.words(5), 0, -34)
+    s.target, s.hits = s.add("button", text=s.verbs(1)[0], disabled=True), False
+
+
+@kind("distractor")
+def busy_bar(s):
+    s.hit_or_miss()
+    s.add("progress", *s.pick([s.far(), (0, -36)]), s.between(140, 300))
+
+
+@kind("distractor")
+def blinking_light(s):
+    s.hit_or_miss()
+    css = f"background:{s.accent};border-radius:6px"
+    light = s.add("box", *s.pick([s.far(), (60, -10)]), 10, 10, css=css)
+    s.cycle(s.between(350, 600), light, [["hide", light], ["show", light]])
+
+
+@kind("distractor")
+def hover_reveals_tools(s):
+    tools = [s.label(v, 350 + n * 64, 6, hidden=True) for n, v in enumerate(s.verbs(2))]
+    old = s.label(s.words(1), 350, -84, hidden=True)
+    s.rest = s.card(0, -90, fade=150, enter=[["show", old]], leave=[["hide", old]])
+    enter = [["show", tool] for tool in tools]
+    s.target = s.card(fade=150, enter=enter, on=s.maybe(s.counter(0, 110)))
+
+
+@kind("distractor")
+def live_figure(s):
+    s.hit_or_miss()
+    figure = s.label("0 kB/s", *s.pick([s.far(), (60, -24)]))
+    rates = [["text", figure, f"{s.between(100, 999)} kB/s"] for _ in range(40)]
+    s.cycle(s.between(200, 500), figure, rates)
+
+
 @kind("moving")
 def playing_video(s):
     handler = s.maybe(s.counter(0, 240))
     s.target = s.add("video", 0, 0, s.between(240, 400), s.between(140, 220), on=handler)
+    s.target_moves = True
+
+
+@kind("moving")
+def pulsing_button(s):
+    period = s.between(300, 500)
+    css = f"background:{s.accent};color:#fff;transition:background {period}ms"
+    s.target = s.pad(css=css, on=[s.counter(0, 70)])
+    colours = ("#777777", s.accent)
+    s.cycle(period, s.target, [["style", s.target, f"background:{c}"] for c in colours])
     s.target_moves = True
 
 
@@ -148,6 +226,21 @@ def dialog_covers(s):
     s.meanwhile, s.stale = [["dialog", *place, s.words(4) + "?"]], True
 
 
+@kind("stale")
+def buttons_trade_places(s):
+    handler, pitch = [s.counter(0, 70)], s.between(104, 124)
+    pair = [s.add("button", n * pitch, 0, 96, text=v, on=handler) for n, v in enumerate(s.verbs(2))]
+    s.target, s.stale = s.pick(pair), True
+    s.meanwhile = [["move", pair[0], pitch, 0], ["move", pair[1], -pitch, 0]]
+
+
+@kind("stale")
+def target_removed(s):
+    s.label(s.words(4), 0, -32)
+    s.target = s.add(s.pick(["button", "link", "check"]), text=s.words(1), on=[s.counter(0, 70)])
+    s.meanwhile, s.stale = [["hide", s.target]], True
+
+
 @kind("fresh")
 def becomes_enabled(s):
     s.target = s.add("button", text=s.verbs(1)[0], disabled=True, on=[s.counter(0, 60)])
@@ -174,6 +267,20 @@ def plus_three_times(s):
     amount = s.label(str(first), 52, 6)
     steps = [["text", amount, str(first + n)] for n in (1, 2, 3)]
     s.target, s.earlier_clicks = s.add("button", 0, 0, 36, text="+", on=[["next", steps]]), 2
+
+
+@kind("fresh")
+def spinner_starts_nearby(s):
+    s.target = s.add("button", 0, 0, 100, text=s.verbs(1)[0], on=[s.counter(0, 70)])
+    wheel = s.add("spinner", 100 + s.between(12, 30), 4, 20, 20, hidden=True)
+    s.meanwhile = [["show", wheel]]
+
+
+@kind("fresh")
+def seen_while_hovered(s):
+    s.rest = s.card(0, -76, fade=s.between(0, 200))
+    s.target = s.add("button", text=s.verbs(1)[0], on=[s.counter(0, 70)])
+    s.meanwhile = [s.counter(150, 6)]
 
 
 @kind("near-miss")
@@ -216,36 +323,18 @@ def near_field(s):
     s.miss(s.pick([s.add("entry", 0, n * pitch, width, text=t) for n, t in enumerate(texts)]))
 
 
-@kind("distractor")
-def disabled_button(s):
-    s.label(s.words(5), 0, -34)
-    s.target, s.hits = s.add("button", text=s.verbs(1)[0], disabled=True), False
+@kind("near-miss")
+def near_switch_or_radio(s):
+    pitch, type_ = s.between(40, 54), s.pick(["switch", "radio"])
+    controls = [s.add(type_, 0, n * pitch, checked=n == 1) for n in range(4)]
+    for n in range(4):
+        s.label(s.words(2), -160, n * pitch + 2)
+    s.miss(s.pick(controls))
 
 
-# These stand for what LibreOffice, GIMP and Chromium's own interface do.
-
-
-@kind("real-work")
-def busy_before_answering(s):
-    note = s.label(s.words(2), *s.far(), hidden=True)
-    s.target = s.pad(on=[["work", s.between(600, 1100)], ["show", note]])
-
-
-@kind("real-work")
-def inside_a_moving_outline(s):
-    outline = s.add("box", 150, -90, 320, 220, css=f"border:1px dashed {s.ink}")
-    colours = (s.accent, s.ink)
-    s.cycle(200, outline, [["style", outline, f"border:1px dashed {colour}"] for colour in colours])
-    size = s.pick([(316, 216), (100, 8)])
-    paint = s.add(
-        "box", 152, -88 + 108 - size[1] // 2, *size, css=f"background:{s.accent}", hidden=True
-    )
-    s.target = s.pad(on=s.maybe(["show", paint]))
-
-
-@kind("real-work")
-def icon_in_a_row_that_changed(s):
-    s.add("box", -8, -8, 190, 40, css=f"background:{s.panel}")
-    s.target = s.add("icon", icon=s.pick(ICONS), on=[s.counter(0, 70)])
-    name = s.label(s.words(1), 80, 2)
-    s.meanwhile = [["text", name, s.pick(VERBS)]]
+@kind("near-miss")
+def near_select(s):
+    s.label(s.words(4), 0, -s.between(26, 36))
+    s.add("button", 190, 0, text=s.verbs(1)[0])
+    s.add("slider", 0, s.between(56, 70), 160)
+    s.miss(s.add("select", 0, 0, s.between(120, 165), text=s.words(1)))

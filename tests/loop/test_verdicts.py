@@ -115,6 +115,53 @@ def test_the_last_actions_trailing_paint_is_not_credited_to_a_miss():
     )
 
 
+def test_an_application_that_trails_is_waited_for_next_time():
+    def status(world, canvas):
+        hits = world.pressed[:2]
+        write(canvas, str(len(hits)), 300, 200)
+        write(canvas, f"Sum {sum(world.now > when + 0.45 for when in hits)}", 20, 390)
+
+    world, _ = click(status)
+    world.think(2)
+    world.desktop.click(*BUTTON.centre, world.desktop.screenshot())
+    assert world.desktop.click(5, 5).verdict == "unchanged"
+
+
+def test_a_hover_that_shows_only_after_the_press_is_neither_effect_nor_motion():
+    def sluggish(world, canvas):
+        lit = BUTTON.holds(world.pointer) and world.now - world.moved_at > 0.15
+        fill(canvas, BUTTON, 170 if lit else 230)
+
+    result = click(sluggish)[1]
+    assert (result.verdict, result.change.ignored) == ("unchanged", [])
+
+
+def test_a_far_bubble_that_goes_with_the_pointer_is_no_effect():
+    def bubble(world, canvas):
+        if not BUTTON.holds(world.pointer) or world.now - world.moved_at < 0.25:
+            fill(canvas, (0, 377, 220, 23), 200)
+
+    assert click(bubble)[1].verdict == "unchanged"
+
+
+def test_a_tooltip_over_the_target_that_goes_with_the_pointer_does_not_refuse():
+    def tip(world, canvas):
+        if later(world) and not BUTTON.holds(world.pointer):
+            fill(canvas, (300, 150, 120, 70), 60)
+
+    world = Simulated(labelled(), tip)
+    shot = world.desktop.screenshot()
+    world.desktop.move(320, 130, shot)
+    world.think(2)
+    world.desktop.click(*BUTTON.centre, shot)
+    assert len(world.pressed) == 1
+
+
+def test_a_change_is_placed_on_something_that_changed():
+    bars = effect((100, 300, 200, 10)), effect((100, 320, 10, 70))
+    assert "at (200,305)" in click(*bars)[1].text
+
+
 def test_a_repeat_is_exempt_only_from_frames_that_the_press_knew():
     world = Simulated(labelled(lambda world: "Drop" if later(world) else "Save"))
     older = world.desktop.screenshot()

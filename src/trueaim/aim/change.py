@@ -72,6 +72,12 @@ def changed_pixels(before: Screen, after: Screen, box: Rect, noise: int = NOISE)
     return (step > 1 and step * _count(old[::step], new[::step], noise)) or _count(old, new, noise)
 
 
+def is_plaque(before: Screen, after: Screen, box: Rect) -> bool:
+    """Whether a filled box came or went, of the size of a line or two of text."""
+    shaped = box.width > 1.5 * box.height and 14 <= box.height <= 72
+    return shaped and changed_pixels(before, after, box) > 0.6 * box.area
+
+
 def _count(old: Pixels, new: Pixels, noise: int) -> int:
     same = cv2.inRange(cv2.absdiff(old, new), np.zeros(4), np.array([noise, noise, noise, 255.0]))
     return same.size - cv2.countNonZero(same)

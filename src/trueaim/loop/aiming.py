@@ -13,8 +13,8 @@ from trueaim.loop import late
 from trueaim.loop.actions import Aimed
 from trueaim.loop.album import Entry
 from trueaim.loop.call import Call
+from trueaim.loop.hover import Arrival
 from trueaim.loop.messages import Aim
-from trueaim.loop.trial import Arrival
 
 HOVER_ONSET_SECS = 0.04
 """An application takes up to two frames to start showing a hover effect."""
@@ -97,6 +97,7 @@ def settle(call: Call, pointers: list[Point], began: float, not_before: float) -
     """Waits for transitions to end, so that none is taken for the effect of what comes next."""
     watch, clock = call.session.watch, call.session.clock
     limit = clock.now() + LEARNING_SECS + 0.1
+    not_before = max(not_before, call.session.aftermath.expected_end())
     at_first = call.session.arrival.before if call.session.arrival else watch.live
     while True:
         end = max(not_before, min(limit, watch.motion.transitions_end(clock.now(), pointers)))
@@ -123,11 +124,11 @@ def take_aim(call: Call, target: Target) -> None:
 
 
 def check_from_afar(call: Call, target: Target) -> None:
-    """Refuses early, unless the frame may show a hover effect that the pointer will bring back."""
-    pointer = target.entry.pointer if target.entry else None
+    """Refuses early, unless a hover effect, then or now, may be all that differs."""
+    pointers = filter(None, (target.entry and target.entry.pointer, call.session.hands.position()))
     # Where the cursor shows in captures, this is the last clear view of the target.
     last_view = call.session.backend.capture.cursor_at(target.point)
-    if last_view or not pointer or math.dist(pointer, target.point) > HOVER_REACH:
+    if last_view or all(math.dist(p, target.point) > HOVER_REACH for p in pointers):
         _check(call, target)
 
 

@@ -160,6 +160,7 @@ class Engine:
     def _run(self, call: Call, action: Action) -> None:
         session, presses = call.session, call.session.hands.presses
         session.watch.stay_awake()
+        session.aftermath.learn(when for when, _ in session.watch.surprises.copy())
         try:
             self._policy.admit(action)
             late.check(call)
@@ -202,7 +203,7 @@ class Engine:
             session.reported_pointer = result.pointer
             session.last_result_time = session.clock.now()
         acted = result.verdict == "changed" and call.proof
-        session.last_effect_time = session.clock.now() if acted else -math.inf
+        session.aftermath.began = session.clock.now() if acted else -math.inf
         session.watch.stay_awake()
         session.inspector.prepare()
 

@@ -10,9 +10,10 @@ from trueaim.errors import Refused
 from trueaim.loop import aiming, camera, late, naming, report
 from trueaim.loop.actions import Click, Drag, MouseButton, Move, Scroll
 from trueaim.loop.call import Call
+from trueaim.loop.hover import Arrival, Hover
 from trueaim.loop.policy import Interrupted
 from trueaim.loop.session import Pressed
-from trueaim.loop.trial import QUIET_SECS, UNHURRIED_QUIET_SECS, Arrival, Proof, Trial
+from trueaim.loop.trial import QUIET_SECS, UNHURRIED_QUIET_SECS, Proof, Trial
 
 GRIP_SECS = 0.05
 """A pause after taking hold and before letting go, which drag-and-drop needs in order to follow."""
@@ -165,18 +166,17 @@ def _take_aim(call: Call, target: aiming.Target) -> None:
 def _prove(
     call: Call, trial: Trial, arrival: Arrival | None, quiet: float = UNHURRIED_QUIET_SECS
 ) -> Proof | None:
-    hands = call.session.hands
-    # Taking the pointer away to test for hover would drag whatever is held.
-    testable = (
-        arrival if arrival and arrival.origin != arrival.point and not hands.buttons else None
-    )
+    session, hover = call.session, None
 
     def move(to: Point) -> None:
         # The press has gone out, so an interruption now is for the verdict to tell of.
         with suppress(Interrupted):
-            hands.move(to)
+            session.hands.move(to)
 
-    return report.prove(call, lambda: trial.conclude(testable, move, quiet=quiet))
+    # Taking the pointer away to test for hover would drag whatever is held.
+    if arrival and arrival.origin != arrival.point and not session.hands.buttons:
+        hover = Hover(arrival, trial.before, session.watch, session.clock, move)
+    return report.prove(call, lambda: trial.conclude(hover, quiet=quiet))
 
 
 def _tell_press(call: Call, proof: Proof, did: str, target: aiming.Target, show: str) -> None:

@@ -46,7 +46,7 @@ def tell(call: Call, proof: Proof, did: str, what: Point | str, show: str) -> No
     if change.display_share:
         near = f"{_percent(change.near_share)} near the pointer, " if point else ""
         share = f"{near}{_percent(change.display_share)} of the display"
-        call.say(f"Changed {share}, at {_places(call, areas, point)}.")
+        call.say(f"Changed {share}, at {_places(call, proof.effects, point)}.")
     if proof.ignored:
         call.say(f"Ignored motion at {_places(call, proof.ignored, point)}.")
     session.arrival = session.hovered = session.unanswered = None
@@ -133,11 +133,14 @@ def _measure(call: Call, proof: Proof, point: Point | None, areas: list[Rect]) -
     )
 
 
-def _places(call: Call, areas: list[Rect], point: Point | None) -> str:
+def _places(call: Call, boxes: list[Rect], point: Point | None) -> str:
     def place(area: Rect) -> str:
-        there = point and area.grow(8).holds(point) and max(area.size) < 400
-        return "the pointer" if there else call.where(area.centre)
+        if point and area.grow(8).holds(point) and max(area.size) < 400:
+            return "the pointer"
+        # The middle of several changes may lie between them.
+        return call.where(max(filter(area.covers, boxes), key=lambda box: box.area).centre)
 
+    areas = merge(boxes, 24)
     more = " and elsewhere" if len(areas) > 2 else ""
     return ", ".join(dict.fromkeys(map(place, areas[:2]))) + more
 

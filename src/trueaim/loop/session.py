@@ -1,25 +1,23 @@
 """Everything that the loop knows about one desktop while its monitors stay as they are."""
 
-import math
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Screen
+from trueaim.loop.aftermath import Aftermath
 from trueaim.loop.album import Album
 from trueaim.loop.backend import Backend
 from trueaim.loop.clock import Clock
 from trueaim.loop.focus import Focus
 from trueaim.loop.hands import Hands
+from trueaim.loop.hover import Arrival
 from trueaim.loop.inspector import Inspector
 from trueaim.loop.policy import Policy
 from trueaim.loop.scope import MaskedCapture, Scope
-from trueaim.loop.trial import Arrival, Trial
+from trueaim.loop.trial import Trial
 from trueaim.loop.watch import Watch
-
-AFTERMATH_SECS = 0.25
-"""Toolbars and status lines often catch up with an action this much later."""
 
 
 class Pressed(NamedTuple):
@@ -58,8 +56,7 @@ class Session:
     unanswered: Unanswered | None = None
     reported_pointer: Point | None = None
     last_result_time: float = 0.0
-    last_effect_time: float = -math.inf
-    """When the last call ended, if it changed the screen."""
+    aftermath: Aftermath = field(default_factory=Aftermath)
 
     def __post_init__(self) -> None:
         self.scope = Scope(self.policy.rules, self.backend.system, self.displays)
@@ -77,7 +74,7 @@ class Session:
 
     def trial(self, point: Point | None = None) -> Trial:
         """Call just before sending input."""
-        trailing = self.clock.now() - self.last_effect_time < AFTERMATH_SECS
+        trailing = self.aftermath.may_last(self.clock.now())
         return Trial(self.watch, self.clock, point, self.backend.system.effort(point), trailing)
 
     def attending(self) -> AbstractContextManager[None]:

@@ -10,12 +10,12 @@ the trial ends as soon as they settle. Two kinds are put to a test first:
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from trueaim.aim.change import changed_pixels
+from trueaim.aim.change import changed_pixels, is_plaque
 from trueaim.aim.geometry import Point, Rect, merge
 from trueaim.aim.motion import BURST_GAP_SECS, LEARNING_SECS, same_line
 from trueaim.aim.pixels import Screen
-from trueaim.aim.stale import same_ink
 from trueaim.loop.clock import Clock
+from trueaim.loop.hover import Hover
 from trueaim.loop.messages import Verdict
 from trueaim.loop.watch import Seen, Watch
 
@@ -27,19 +27,7 @@ LONGEST_EFFECT_SECS = 1.0
 LONGEST_WORK_SECS = 2.0
 PROMPT_SECS = 0.07
 """A change this soon after the input is no coincidence."""
-HOVER_SECS = 1.5
-TOOLTIP = (900, 130)
 MOST_SUSPECTS = 200
-
-
-@dataclass(frozen=True)
-class Arrival:
-    """How the pointer came to where it is."""
-
-    origin: Point
-    point: Point
-    time: float
-    before: Screen
 
 
 @dataclass(frozen=True)
@@ -87,8 +75,7 @@ class Trial:
         self._watch, self._clock, self._point = watch, clock, point
         self._suspects: list[_Suspect] = []
         self._ignored: set[Rect] = set()
-        self._arrival: Arrival | None = None
-        self._unhovered: Screen | None = None
+        self._hover: Hover | None = None
         self._quiet = QUIET_SECS
         self._began, self._sent, self._motion_steps = clock.now(), float("inf"), 0
         self._was_moving = bool(point) and self._holds_point(self._moving_nearby())
@@ -104,21 +91,18 @@ class Trial:
 
     def conclude(
         self,
-        arrival: Arrival | None = None,
-        move: Callable[[Point], None] | None = None,
+        hover: Hover | None = None,
         wait: float = WAIT_SECS,
         quiet: float = UNHURRIED_QUIET_SECS,
     ) -> Proof:
-        """Call once the input is sent. Given `arrival` and `move`, hover effects are tested for."""
-        self._sent, self._quiet = self._clock.now(), quiet
-        self._unhovered = arrival.before if arrival else None
-        if arrival and self._sent - arrival.time < HOVER_SECS:
-            self._arrival = arrival
+        """Call once the input is sent. Given `hover`, its effects are told apart."""
+        self._sent, self._quiet, self._hover = self._clock.now(), quiet, hover
         if not self._gather(self._sent + wait):
             self._resolve_doubts()
             rest = self._visible()
-            if self._arrival and move and rest and all(map(self._hover_like, rest)):
-                self._test_hover(rest, self._arrival, move)
+            if hover and rest and all(map(self._hover_like, rest)):
+                gone = hover.test([s.box for s in rest], max(s.first for s in rest))
+                self._suspects = [s for s in self._suspects if s.box not in gone]
         return self._verdict()
 
     def _gather(self, deadline: float) -> bool:
@@ -182,7 +166,7 @@ class Trial:
                 aimed_at = self._holds_point([box])
                 coincidence = now - self._sent > PROMPT_SECS or motion.a_second_after(box, now)
                 maybe_clock = _clock_sized(box) and coincidence and motion.unfamiliar(box, now)
-                maybe_clock = maybe_clock and not self._plaque(box)
+                maybe_clock = maybe_clock and not is_plaque(self.before, self._watch.live, box)
                 amid_motion = max(box.size) <= 256 and motion.busy_near(box, now)
                 self._suspects.append(
                     _Suspect(
@@ -200,7 +184,8 @@ class Trial:
                     same_line(t.box, suspect.box) and t.first == suspect.first for t in ticks
                 )
                 if suspect.moved_again or (suspect.maybe_clock and any(with_tick)):
-                    self._dismiss(suspect)
+                    self._suspects.remove(suspect)
+                    self._ignored.add(suspect.box)
                     self._watch.motion.remember(suspect.box, suspect.first)
                     self._watch.motion.remember(suspect.box, suspect.last)
             doubts = [s.first + LEARNING_SECS + 0.1 for s in self._visible() if s.doubtful]
@@ -209,70 +194,10 @@ class Trial:
             self._take(self._watch.until(max(doubts), learn=False), admit=False)
 
     def _hover_like(self, suspect: _Suspect) -> bool:
-        if not self._arrival or suspect.box.area > 400_000:
-            return False
-        box, ends = suspect.box, (self._arrival.point, self._arrival.origin)
-        delay, gradual = suspect.first - self._sent, suspect.steps > 2
         # In a drag the pointer travels during the action, and its hover effects with it.
-        slow = delay > PROMPT_SECS or delay < -QUIET_SECS
-        if any(box.grow(0, 20 if box.height <= 3 else 0).holds(end) for end in ends):
-            faint = not changed_pixels(self.before, self._watch.live, box, noise=16)
-            if not (slow or gradual or (faint and self._began_on_arrival(box))):
-                return False
-            return not box.holds(self._arrival.point) or self._recoloured(box)
-        if box.width > TOOLTIP[0] or box.height > TOOLTIP[1]:
-            return False
-        if min(box.distance(end) for end in ends) > TOOLTIP[1]:
-            return slow and gradual  # Such as a browser's status bubble.
-        # A tooltip's own delay may run out just after the press.
-        return slow or self._plaque(box)
-
-    def _plaque(self, box: Rect) -> bool:
-        """Whether this is a filled box of the size of a line or two of text."""
-        shaped = box.width > 1.5 * box.height and 14 <= box.height <= 72
-        return shaped and changed_pixels(self.before, self._watch.live, box) > 0.6 * box.area
-
-    def _began_on_arrival(self, box: Rect) -> bool:
-        return bool(self._arrival and changed_pixels(self._arrival.before, self.before, box, 0))
-
-    def _recoloured(self, box: Rect) -> bool:
-        face = box.grow(-min(6, box.width // 4), -min(6, box.height // 4))
-        return same_ink(*(s.crop(face).grey().pixels for s in (self.before, self._watch.live)))
-
-    def _test_hover(
-        self, suspects: list[_Suspect], arrival: Arrival, move: Callable[[Point], None]
-    ) -> None:
-        """What the pointer brought goes when it leaves, and comes back when it returns."""
-        hovered = self._watch.snapshot()
-        delay = max(suspect.first for suspect in suspects) - arrival.time
-        patience = min(max(delay, 0.0), 0.7) + 0.15
-        boxes = [suspect.box for suspect in suspects]
-        # What the pointer left may not have finished fading in, so it has no look to return to.
-        left = [box for box in boxes if box.holds(arrival.origin) and self._began_on_arrival(box)]
-        left = list(filter(self._recoloured, left))
-        move(arrival.origin)
-        try:
-            gone = self._await_any([arrival.before, self.before], boxes, patience)
-            gone += [box for box in left if changed_pixels(hovered, self._watch.live, box)]
-        finally:
-            move(arrival.point)
-        self._await_any([hovered], boxes, patience)
-        for suspect in suspects:
-            if suspect.box in gone:
-                self._dismiss(suspect)
-
-    def _await_any(self, screens: list[Screen], boxes: list[Rect], patience: float) -> list[Rect]:
-        """Waits for each box to look as it does in one of `screens`. Returns those that do."""
-        began = self._clock.now()
-        deadline = began + patience
-        while True:
-            live = self._watch.live
-            same = [b for b in boxes if any(not changed_pixels(s, live, b) for s in screens)]
-            if len(same) == len(boxes) or self._clock.now() >= deadline:
-                return same
-            seen = self._watch.until(deadline, learn=False)
-            if any(box.overlaps(change) for box in boxes for change in seen.surprises):
-                deadline = min(max(deadline, seen.time + BURST_GAP_SECS), began + HOVER_SECS)
+        slow = not -QUIET_SECS <= suspect.first - self._sent <= PROMPT_SECS
+        hover, gradual = self._hover, suspect.steps > 2
+        return hover is not None and hover.may_explain(suspect.box, slow=slow, gradual=gradual)
 
     def _verdict(self) -> Proof:
         now, motion = self._clock.now(), self._watch.motion
@@ -315,18 +240,7 @@ class Trial:
     def _visible(self) -> list[_Suspect]:
         live = self._watch.live
         differing = (s for s in self._suspects if changed_pixels(self.before, live, s.box))
-        return [s for s in differing if not self._tooltip_closed(s.box)]
-
-    def _tooltip_closed(self, box: Rect) -> bool:
-        """Whether something beside the pointer, which came with it, has merely gone again."""
-        if not (self._point and self._unhovered and 0 < box.distance(self._point) <= TOOLTIP[1]):
-            return False
-        small = box.width <= TOOLTIP[0] and 14 <= box.height <= TOOLTIP[1]
-        return small and not changed_pixels(self._unhovered, self._watch.live, box)
-
-    def _dismiss(self, suspect: _Suspect) -> None:
-        self._suspects.remove(suspect)
-        self._ignored.add(suspect.box)
+        return [s for s in differing if not (self._hover and self._hover.tooltip_closed(s.box))]
 
     def _moving_nearby(self) -> list[Rect]:
         assert self._point

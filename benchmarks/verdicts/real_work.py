@@ -1,0 +1,66 @@
+"""The kinds of scene that stand for what LibreOffice, GIMP and Chromium's own interface do."""
+
+from benchmarks.verdicts.scene import ICONS, VERBS, kind
+
+
+@kind("real-work")
+def busy_before_answering(s):
+    note = s.label(s.words(2), *s.far(), hidden=True)
+    s.target = s.pad(on=[["work", s.between(600, 1100)], ["show", note]])
+
+
+@kind("real-work")
+def inside_a_moving_outline(s):
+    outline = s.add("box", 150, -90, 320, 220, css=f"border:1px dashed {s.ink}")
+    colours = (s.accent, s.ink)
+    s.cycle(200, outline, [["style", outline, f"border:1px dashed {colour}"] for colour in colours])
+    size = s.pick([(316, 216), (100, 8)])
+    paint = s.add(
+        "box", 152, -88 + 108 - size[1] // 2, *size, css=f"background:{s.accent}", hidden=True
+    )
+    s.target = s.pad(on=s.maybe(["show", paint]))
+
+
+@kind("real-work")
+def icon_in_a_row_that_changed(s):
+    s.add("box", -8, -8, 190, 40, css=f"background:{s.panel}")
+    s.target = s.add("icon", icon=s.pick(ICONS), on=[s.counter(0, 70)])
+    name = s.label(s.words(1), 80, 2)
+    s.meanwhile = [["text", name, s.pick(VERBS)]]
+
+
+@kind("real-work")
+def icon_in_a_bordered_list(s):
+    line = f"background:{s.ink}"
+    s.add("box", -6, -40, 1, 110, css=line)
+    s.add("box", -6, -40, 220, 1, css=line)
+    s.target = s.add("icon", icon=s.pick(ICONS), on=[s.counter(0, 90)])
+    name = s.label(s.words(1), 70, 4)
+    s.meanwhile = [["text", name, s.pick(VERBS)]]
+
+
+@kind("real-work")
+def tooltip_over_the_target(s):
+    s.target = s.pad(on=[s.counter(0, 90)])
+    css = f"background:{s.ink};color:{s.paper}"
+    tip = s.add("box", 60, -20, 200, 70, text=s.words(2), css=css, hidden=True)
+    s.rest = s.card(40, -100, leave=[["hide", tip]])
+    s.meanwhile = [["show", tip]]
+
+
+@kind("real-work")
+def status_bubble_goes(s):
+    css = f"background:{s.panel}"
+    bubble = s.add("box", -s.x, s.height - 80 - s.y, 220, 23, text=s.words(3), css=css, hidden=True)
+    leave = [["after", s.between(200, 300), ["hide", bubble]]]
+    s.rest = s.card(0, -110, enter=[["show", bubble]], leave=leave)
+    s.hit_or_miss()
+
+
+@kind("real-work")
+def status_line_trails(s):
+    status, amount = s.label(s.words(2), *s.far()), s.label("0", 130, -54)
+    sums = ["next", [["text", status, s.words(2)] for _ in range(2)]]
+    counts = ["next", [["text", amount, number] for number in "12"]]
+    s.prelude = s.pad(0, -60, on=[counts, ["after", s.between(250, 450), sums]])
+    s.hit_or_miss()
