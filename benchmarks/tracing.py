@@ -7,19 +7,18 @@ The exit status is 1 if a figure misses its goal.
 """
 
 import argparse
-import statistics
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import trueaim
+from benchmarks.speed.timing import Times, row, table
 from tests.rig.browser import Browser
 from tests.rig.desk import Desk, eventually
 from trueaim.trace.report import write_report
 
 MOST_OVERHEAD = 0.10
-LONGEST_OPENING_SECS = 2.0
+LONGEST_OPENING_MS = 2000
 ROUND = 10
 PAGE = """<body style="overflow:hidden"><div id=words></div>
 <div id=pad style="position:fixed;left:30%;top:40%;width:40%;height:20%;background:#fff"></div>
@@ -40,41 +39,38 @@ onmousedown = e => {
 
 
 def click(desktop, frame, number):
-    """Milliseconds for one click on the pad, each at a new place."""
+    """The time of one click on the pad, each at a new place, or no time if it was not proven."""
     x = frame.width * (0.35 + 0.03 * (number % 11))
     y = frame.height * (0.45 + 0.02 * (number % 6))
-    began = time.perf_counter()
-    result = desktop.perform("click", {"x": int(x), "y": int(y), "frame": frame.id})
-    return 1000 * (time.perf_counter() - began) if result.verdict == "changed" else None
+    with (times := Times()).one():
+        result = desktop.perform("click", {"x": int(x), "y": int(y), "frame": frame.id})
+    return times if result.verdict == "changed" else []
 
 
 def overhead(folder, rounds):
     """Clicks follow each other with no pause, so the encoder competes with the next one."""
-    print("| Screen | What changes | Plain, ms | Traced, ms | Added | Clicks each |")
-    print("|---|---|---|---|---|---|")
+    table("Screen", "What changes", "Plain, ms", "Traced, ms", "Added", "Clicks each")
     worst = 0.0
     for size in ((1920, 1080), (3840, 2160)):
         with Desk(*size) as desk, Browser(desk) as browser:
             for wide in (False, True):
                 browser.show(PAGE)
                 browser.js(f"wide = {int(wide)}")
-                times = {None: [], folder: []}
+                plain, traced = Times(), Times()
                 for turn in range(2 * rounds):
                     # Plain, traced, traced, plain: any drift falls on both alike.
-                    trace = folder if turn % 4 in (1, 2) else None
+                    trace, times = (folder, traced) if turn % 4 in (1, 2) else (None, plain)
                     browser.js("pad.textContent = ''")
                     browser.painted()
                     with trueaim.connect(desk.name, trace=trace) as desktop:
                         frame = desktop.screenshot().frame
-                        taken = [click(desktop, frame, number) for number in range(ROUND + 1)]
-                    times[trace] += filter(None, taken[1:])
-                plain, traced = map(statistics.median, times.values())
-                worst = max(worst, traced / plain - 1)
-                print(
-                    f"| {size[0]}x{size[1]} | {'the whole screen' if wide else 'a 13 px box'} "
-                    f"| {plain:.1f} | {traced:.1f} | {traced / plain - 1:+.1%} "
-                    f"| {min(map(len, times.values()))} |"
-                )
+                        click(desktop, frame, 0)
+                        for number in range(1, ROUND + 1):
+                            times += click(desktop, frame, number)
+                worst = max(worst, added := traced.median / plain.median - 1)
+                what = "the whole screen" if wide else "a 13 px box"
+                figures = plain.brief, traced.brief, f"{added:+.1%}", min(len(plain), len(traced))
+                row("{}x{}".format(*size), what, *figures)
     return worst < MOST_OVERHEAD
 
 
@@ -92,28 +88,28 @@ def opening(folder, steps):
                     desktop.zoom(360, 260, 160, 100)
                 else:
                     click(desktop, frame, step)
-        page, began = folder / "long.html", time.perf_counter()
-        warnings = write_report(folder / "long", page)
-        print(f"Wrote {page.stat().st_size / 1e6:.0f} MB in {time.perf_counter() - began:.1f} s")
+        page, written, drawn, loaded = folder / "long.html", Times(), Times(), Times()
+        with written.one():
+            warnings = write_report(folder / "long", page)
         for warning in warnings:
             print(warning)
-        drawn, loaded = zip(*(open_page(browser, page) for _ in range(3)), strict=True)
+        for _ in range(3):
+            open_page(browser, page, drawn, loaded)
         assert browser.js("trace.steps.length") == steps
-    drawn, loaded = statistics.median(drawn), statistics.median(loaded)
-    print(f"{steps} steps: first picture after {drawn:.2f} s, read to its end after {loaded:.2f} s")
-    return drawn < LONGEST_OPENING_SECS
+    table("Steps", "MB", "Written, ms", "First picture, ms", "Read to its end, ms")
+    row(steps, page.stat().st_size // 10**6, written.brief, drawn.brief, loaded.brief)
+    return drawn.median < LONGEST_OPENING_MS
 
 
-def open_page(browser, page):
-    """Seconds until a step's picture is drawn, and until the browser has read the last image."""
+def open_page(browser, page, drawn, loaded):
+    """Times it until a step's picture is drawn, and until the browser has read the last image."""
     browser.visit("about:blank")
-    began = time.perf_counter()
-    browser.send("Page.navigate", url=page.as_uri())
-    eventually(lambda: browser.js("document.getElementById('readout')?.textContent"), 60)
-    browser.js("new Promise(requestAnimationFrame)")
-    drawn = time.perf_counter() - began
-    eventually(lambda: browser.js("document.readyState") == "complete", 60)
-    return drawn, time.perf_counter() - began
+    with loaded.one():
+        with drawn.one():
+            browser.send("Page.navigate", url=page.as_uri())
+            eventually(lambda: browser.js("document.getElementById('readout')?.textContent"), 60)
+            browser.js("new Promise(requestAnimationFrame)")
+        eventually(lambda: browser.js("document.readyState") == "complete", 60)
 
 
 def main():

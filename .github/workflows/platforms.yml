@@ -40,4 +40,4 @@ jobs:
           python -m pytest -ra tests/suite/test_native.py tests/platforms/test_on_windows.py
           tests/platforms/test_macos_bindings.py
       - if: ${{ !cancelled() }}
-        run: python -m tests.platforms.times
+        run: python -m benchmarks.backends native

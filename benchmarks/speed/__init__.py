@@ -1,1 +1,1 @@
-"""trueaim beside its peers, on one screen in one run."""
+"""How long trueaim takes: beside its peers, through each interface, and as its work grows."""

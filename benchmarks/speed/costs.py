@@ -5,6 +5,7 @@ import random
 import string
 import sys
 import time
+from contextlib import AsyncExitStack
 
 import psutil
 from mcp import Client, StdioServerParameters
@@ -25,13 +26,13 @@ ALPHABETS = [string.ascii_letters, "éàüçñßø€", "абвгдежзийк�
 ALPHABETS.append("".join(map(chr, range(0x4E00, 0x6000))))
 
 
-def launch(sizes, runs, alone):
+def launch(screens, runs, alone):
     async def once(command, times):
         server = StdioServerParameters(command=command[0], args=command[1:])
-        began = time.perf_counter()
-        async with Client(server) as client:
-            await client.list_tools()
-            times.append(1000 * (time.perf_counter() - began))
+        async with AsyncExitStack() as stack:
+            with times.one():
+                client = await stack.enter_async_context(Client(server))
+                await client.list_tools()
 
     ours, bare = Times(), Times()
     for _ in range(runs // 2):
@@ -51,10 +52,10 @@ def _verdict(result):
     return result["_meta"]["trueaim"].get("verdict")
 
 
-def waits(sizes, runs, alone):
+def waits(screens, runs, alone):
     table("Screen", "A miss", "500 ASCII characters", "500 of mixed scripts")
     rng = random.Random(3)
-    for size in sizes:
+    for size in screens:
         with Desk(*size) as desk, Browser(desk) as browser, RawServer(desk.env) as server:
             browser.show("<style>*{user-select:none}</style>" + dense_text())
             shot, misses = server.call("screenshot"), Times()
@@ -91,9 +92,9 @@ def _core_share(server, seconds=10):
     return f"{100 * (spent() - before) / seconds:.1f}%"
 
 
-def footprint(sizes, runs, alone):
+def footprint(screens, runs, alone):
     table("Screen", "Idle, still", "Idle, video", "MB after 250, 500, 750 and 1,000 calls", "Peak")
-    for size in sizes:
+    for size in screens:
         with Desk(*size) as desk, Browser(desk) as browser, RawServer(desk.env) as server:
             browser.show(application())
             megabytes = []
@@ -111,7 +112,7 @@ def footprint(sizes, runs, alone):
             row("{}x{}".format(*size), still, _core_share(server), marks, max(megabytes))
 
 
-def scaling(sizes, runs, alone):
+def scaling(screens, runs, alone):
     table("Monitors", "Megapixels", "Screenshot", "Click")
     for count, width, height in [
         (1, 1366, 768),

@@ -43,9 +43,9 @@ def pyautogui_times(desk, browser, runs):
     return times
 
 
-def compare(sizes, runs, alone):
+def compare(screens, runs, alone):
     table("Screen", "Scene", "trueaim", "Bare", "Ratio", "Zoom", "pyautogui")
-    for size in sizes:
+    for size in screens:
         with (
             Desk(*size) as desk,
             Browser(desk) as browser,

@@ -103,13 +103,13 @@ async def measure(tool, browser, env, runs):
     return figures
 
 
-def compare(sizes, runs, alone):
+def compare(screens, runs, alone):
     # One peer prints warnings into its protocol stream, and the client logs each at length.
     logging.getLogger("mcp").setLevel(logging.CRITICAL)
     # cua-driver goes last because it leaves an animation on the screen.
     tools = [Trueaim()] if alone else [Trueaim(), ComputerControl(), CuaDriver()]
     table("Screen", "Scene", "Server", "Screenshot", "Click and see", "Image", "Ahead by")
-    for size in sizes:
+    for size in screens:
         with Desk(*size) as desk, Browser(desk) as browser, tempfile.TemporaryDirectory() as home:
             Path(home, ".Xauthority").touch()
             env = desk.env | NO_TELEMETRY | {"HOME": home}

@@ -38,6 +38,10 @@ def _words(rng, count):
     return " ".join(word() for _ in range(count))
 
 
+def blank():
+    return _FRAME % ""
+
+
 def dense_text():
     return _FRAME % _words(random.Random(1), 45_000)
 

@@ -1,3 +1,5 @@
+"""The one stopwatch, and Markdown tables."""
+
 import time
 from contextlib import contextmanager
 
@@ -18,8 +20,16 @@ class Times(list):
         return float(np.median(self))
 
     def __str__(self):
-        digits = 1 if self.median < 100 else 0
-        return f"{self.median:.{digits}f} / {np.percentile(self, 95):.{digits}f}"
+        return self._figures(self.median, np.percentile(self, 95))
+
+    @property
+    def brief(self):
+        """The median alone, for runs too few to have a 95th percentile."""
+        return self._figures(self.median)
+
+    def _figures(self, *values):
+        digits = 2 if self.median < 1 else 1 if self.median < 100 else 0
+        return " / ".join(f"{value:,.{digits}f}" for value in values)
 
 
 def row(*cells):
