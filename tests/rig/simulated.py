@@ -5,24 +5,14 @@ import numpy as np
 
 from trueaim import Desktop, View
 from trueaim.aim.geometry import Monitor, Point, Rect
+from trueaim.bench.memory import VirtualClock
 from trueaim.capture import Capture
 from trueaim.input import Input
 from trueaim.loop.backend import Backend
-from trueaim.loop.clock import Clock
 from trueaim.loop.engine import Engine
 from trueaim.system import System
 
 AREA = Rect(0, 0, 640, 400)
-
-
-class VirtualClock(Clock):
-    time = 100.0
-
-    def now(self):
-        return self.time
-
-    def nap(self, seconds):
-        self.time += max(seconds, 1e-6)
 
 
 class Simulated(Capture, Input, System):
@@ -33,6 +23,7 @@ class Simulated(Capture, Input, System):
 
     def __init__(self, *painters):
         self.painters, self.clock = list(painters), VirtualClock()
+        self.clock.nap(100)
         self.pointer, self.moved_at = Point(5, 5), 0.0
         self.pressed, self.events = [], []
         backend = Backend("simulated", self, self, self, lambda: None)
@@ -41,21 +32,21 @@ class Simulated(Capture, Input, System):
 
     @property
     def now(self):
-        return int(self.clock.time * 60) / 60
+        return int(self.clock.now() * 60) / 60
 
     def since_press(self):
         return self.now - self.pressed[-1] if self.pressed else -1
 
     def think(self, seconds):
         """Does what the watching thread would while a model thinks."""
-        end = self.clock.time + seconds
-        while self.clock.time < end:
+        end = self.clock.now() + seconds
+        while self.clock.now() < end:
             self.clock.nap(0.04)
             self.engine.session.watch.look(learn=True)
 
     def effort(self, point):
         return lambda: (
-            min(max(0, self.clock.time - self.pressed[0]), self.work) if self.pressed else 0
+            min(max(0, self.clock.now() - self.pressed[0]), self.work) if self.pressed else 0
         )
 
     def monitors(self):
@@ -71,7 +62,7 @@ class Simulated(Capture, Input, System):
         self.clock.nap(min(timeout, 0.008))
 
     def move(self, to):
-        self.pointer, self.moved_at = to, self.clock.time
+        self.pointer, self.moved_at = to, self.clock.now()
 
     def position(self):
         return self.pointer
@@ -79,7 +70,7 @@ class Simulated(Capture, Input, System):
     def button(self, button, down, nth=1):
         self.events.append((button, down))
         if down:
-            self.pressed.append(self.clock.time)
+            self.pressed.append(self.clock.now())
 
     def scroll(self, direction):
         self.events.append((direction, True))

@@ -13,8 +13,6 @@ from tests.rig.desk import Desk, eventually
 from tests.rig.terminal import Terminal
 from tests.safety.witness import TRUEAIM, input_events, stop
 from trueaim.loop.hands import Hands
-from trueaim.loop.messages import Request, Result
-from trueaim.loop.policy import HaltedFromHere
 from trueaim.system.halt import Halt
 
 
@@ -124,21 +122,6 @@ def test_the_halt_is_found_by_a_server_whose_host_withheld_the_environment(env):
     program = "from trueaim.system.halt import Halt; print(Halt().is_set())"
     host = ["sh", "-c", 'env -u XDG_STATE_HOME "$@"; :', "sh", sys.executable, "-c", program]
     assert subprocess.check_output(host, env=env).strip() == b"True"
-
-
-def test_our_halt_stops_input_to_another_machine():
-    class Far:
-        close = None
-
-        def perform(self, request, cancel):
-            refusal = "cancelled" if cancel and cancel.is_set() else None
-            return Result(action=request.action, refusal=refusal)
-
-    far, click = HaltedFromHere(Far()), Request(action="click")
-    assert far.perform(click).refusal is None
-    stop()
-    assert far.perform(click).refusal == "halted"
-    assert far.perform(Request(action="screenshot")).refusal is None
 
 
 def test_no_false_halt_in_a_thousand_actions(monkeypatch):

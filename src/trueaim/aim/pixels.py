@@ -13,10 +13,6 @@ Pixels: TypeAlias = NDArray[Any]
 """Bytes, rows first. Captures are BGRA, and their fourth byte means nothing."""
 
 
-def grey(pixels: Pixels) -> Pixels:
-    return cv2.cvtColor(pixels, cv2.COLOR_BGRA2GRAY)
-
-
 @dataclass(frozen=True)
 class Sample:
     """Pixels that know where on the screen they came from."""
@@ -28,7 +24,7 @@ class Sample:
         return Sample(area.clip(self.area), self.pixels[area.within(self.area)])
 
     def grey(self) -> "Sample":
-        return Sample(self.area, grey(self.pixels))
+        return Sample(self.area, cv2.cvtColor(self.pixels, cv2.COLOR_BGRA2GRAY))
 
 
 @dataclass(frozen=True)

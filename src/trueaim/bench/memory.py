@@ -34,7 +34,7 @@ class VirtualClock(Clock):
         return self._now
 
     def nap(self, seconds: float) -> None:
-        self._now += seconds
+        self._now += max(seconds, 1e-6)  # A wait too short to add up would never end.
 
 
 class Machine(Capture, Input):

@@ -125,7 +125,8 @@ def take_aim(call: Call, target: Target) -> None:
 
 def check_from_afar(call: Call, target: Target) -> None:
     """Refuses early, unless a hover effect, then or now, may be all that differs."""
-    pointers = filter(None, (target.entry and target.entry.pointer, call.session.hands.position()))
+    then = target.entry.pointer if target.entry else None
+    pointers = filter(None, (then, call.session.hands.position()))
     # Where the cursor shows in captures, this is the last clear view of the target.
     last_view = call.session.backend.capture.cursor_at(target.point)
     if last_view or all(math.dist(p, target.point) > HOVER_REACH for p in pointers):

@@ -23,3 +23,14 @@ class Clock:
         while (left := end - self.now()) > 0:
             self.nap(min(left, SLICE_SECS))
             self.check()
+
+    def wait_for(
+        self, done: Callable[[], bool], seconds: float, pause: Callable[[float], None] | None = None
+    ) -> bool:
+        """Whether `done` came true in time. `pause` stands in for sleeping."""
+        deadline = self.now() + seconds
+        while not done():
+            if self.now() >= deadline:
+                return False
+            (pause or self.sleep)(SLICE_SECS / 2)
+        return True

@@ -83,11 +83,8 @@ class Focus:
     def _take_back(self) -> None:
         if self.expected:
             self._system.focus(self.expected)
-            deadline = self._clock.now() + RETURN_SECS
-            while self._clock.now() < deadline:
-                self._clock.sleep(0.005)
-                if self._system.focused() == self.expected:
-                    return
+            if self._clock.wait_for(lambda: self._system.focused() == self.expected, RETURN_SECS):
+                return
         raise Refused(
             "host_focused",
             "The keyboard focus is in the program that runs this agent, where keys are never "

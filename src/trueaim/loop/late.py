@@ -41,8 +41,11 @@ def check(call: Call, *, final: bool = False) -> None:
 
 def refuse_repeat(call: Call, what: Point | str) -> None:
     last = call.repeats
-    near = isinstance(last, Point) and isinstance(what, Point)
-    if last == what or (near and math.dist(last, what) <= SAME_CONTROL):  # type: ignore[arg-type]
+    if last == what or (
+        isinstance(last, Point)
+        and isinstance(what, Point)
+        and math.dist(last, what) <= SAME_CONTROL
+    ):
         raise Refused(
             "late_effect",
             "It was not done again, as that might act twice. "

@@ -1,13 +1,10 @@
 """Whether input may be sent. The engine asks before every action, and `Hands` before each event."""
 
 import math
-from collections.abc import Callable
-from threading import Event
 
 from trueaim.errors import Refused
-from trueaim.loop.actions import Action, Writes, parse
+from trueaim.loop.actions import Action, Writes
 from trueaim.loop.clock import Clock
-from trueaim.loop.messages import Entrance, Request, Result
 from trueaim.loop.rules import Rules
 from trueaim.system import System
 from trueaim.system.halt import Halt
@@ -107,34 +104,3 @@ class Policy:
     def _last_touch(self) -> float:
         touch = self._system.last_touch()
         return -math.inf if touch is None else touch
-
-
-class HaltedFromHere:
-    """A loop on another machine obeys that machine's halt. This makes it obey ours as well."""
-
-    def __init__(self, entrance: Entrance) -> None:
-        self._entrance, self._halt = entrance, Halt()
-        self.close = entrance.close
-
-    def perform(self, request: Request, cancel: Event | None = None) -> Result:
-        try:
-            action = parse(request.action, request.arguments)
-            writes = action.effect != "nothing" and not action.only_lets_go
-        except Refused:
-            writes = False
-        if not writes:
-            return self._entrance.perform(request, cancel)
-        stop = _When(lambda: self._halt.is_set() or bool(cancel and cancel.is_set()))
-        result = self._entrance.perform(request, stop)
-        if result.refusal == "cancelled" and self._halt.is_set():
-            result.refusal, result.text = "halted", f"{result.text} {HALTED}"
-        return result
-
-
-class _When(Event):
-    def __init__(self, condition: Callable[[], bool]) -> None:
-        super().__init__()
-        self._condition = condition
-
-    def is_set(self) -> bool:
-        return self._condition()

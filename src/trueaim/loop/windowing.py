@@ -1,6 +1,6 @@
 """The actions on windows and the clipboard."""
 
-from collections.abc import Callable
+from functools import partial
 
 from trueaim.aim import frames
 from trueaim.aim.frames import Frame
@@ -9,7 +9,6 @@ from trueaim.errors import Refused
 from trueaim.loop import aiming, camera, report
 from trueaim.loop.actions import Clipboard, WindowList, WindowSet
 from trueaim.loop.call import Call
-from trueaim.loop.trial import Trial
 from trueaim.system import Window
 
 MOST_WINDOWS = 60
@@ -78,13 +77,14 @@ def set_window(call: Call, action: WindowSet) -> None:
     area = _wanted_area(call, action, window)
     with session.attending():
         trial = session.trial()
+        obeyed = partial(session.clock.wait_for, seconds=OBEY_SECS, pause=trial.pause)
         session.hands.begin()
         system.focus(window.id)
-        focused = _obeyed(call, trial, lambda: system.focused() == window.id)
+        focused = obeyed(lambda: system.focused() == window.id)
         if area:
             session.hands.begin()
             system.place(window.id, area)
-            _obeyed(call, trial, lambda: _area_now(call, window) not in {window.area} - {area})
+            obeyed(lambda: _area_now(call, window) not in {window.area} - {area})
         proof = report.prove(call, trial.conclude)
     if proof:
         show = "screen" if action.show == "auto" else action.show
@@ -133,15 +133,6 @@ def _wanted_area(call: Call, action: WindowSet, window: Window) -> Rect | None:
 
 def _area_now(call: Call, window: Window) -> Rect | None:
     return next((w.area for w in call.session.backend.system.windows() if w.id == window.id), None)
-
-
-def _obeyed(call: Call, trial: Trial, done: Callable[[], bool]) -> bool:
-    deadline = call.session.clock.now() + OBEY_SECS
-    while not done():
-        if call.session.clock.now() >= deadline:
-            return False
-        trial.pause(0.01)
-    return True
 
 
 def _place(call: Call, area: Rect) -> str:
