@@ -55,6 +55,15 @@ def test_with_no_display_the_tools_say_so():
     assert "DISPLAY is not set" in result["content"][0]["text"]
 
 
+def test_a_trace_folder_that_cannot_be_used_is_a_refusal(tmp_path):
+    (tmp_path / "file").touch()
+    with RawServer({}, "--trace", tmp_path / "file") as server:
+        result, unknown = server.call("screenshot"), server.call("teleport")
+    assert (result["isError"], unknown["isError"]) == (True, True)
+    assert "trace: cannot" in result["content"][0]["text"]
+    assert "no such tool. Use one of: computer_screenshot" in unknown["content"][0]["text"]
+
+
 def test_a_librarys_warning_stays_off_stdout(desk, tmp_path):
     (tmp_path / "empty").touch()
     with RawServer(desk.env | {"XAUTHORITY": str(tmp_path / "empty")}) as server:

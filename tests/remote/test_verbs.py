@@ -56,6 +56,21 @@ def test_a_folder_that_others_can_enter_is_not_used(shell):
     assert list(shell.private.iterdir()) == []
 
 
+def test_a_file_in_place_of_a_folder_is_named(shell):
+    shell.private.touch()
+    assert f"{shell.private} is not a folder" in shell.json("screenshot")["text"]
+    shell.env["XDG_RUNTIME_DIR"] = str(shell.private)
+    done = shell.run("trueaim", "screenshot")
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert str(shell.private) in done.stderr
+
+
+@pytest.mark.parametrize("folder", ["~nobody-of-that-name/steps", "/dev/null"])
+def test_a_trace_folder_that_cannot_be_used_is_bad_input(shell, folder):
+    result = shell.json("screenshot", "--trace", folder)
+    assert (result["status"], "trace: cannot" in result["text"]) == (2, True)
+
+
 def test_options_and_displays_each_get_their_own_loop(shell):
     shell.json("screenshot")
     narrow = shell.json("screenshot", "--max-edge", 640)

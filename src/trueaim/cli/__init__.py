@@ -1,13 +1,12 @@
-"""The `trueaim` command. Each module here may `register` commands; heavy imports wait for `run`."""
+"""The `trueaim` command. Its modules `register` commands; heavy imports wait for their `run`."""
 
 import argparse
-import importlib
 import io
-import pkgutil
 import sys
 from collections.abc import Sequence
 
 from trueaim import __version__
+from trueaim.cli import bench, demo, doctor, elsewhere, halting, report, run, serve, verbs
 from trueaim.errors import Refused
 
 
@@ -18,10 +17,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"trueaim {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for found in pkgutil.iter_modules(__path__):
-        module = importlib.import_module(f"{__name__}.{found.name}")
-        if hasattr(module, "register"):
-            module.register(commands)
+    for module in (serve, demo, doctor, run, report, bench, halting, verbs, elsewhere):
+        module.register(commands)
     arguments = parser.parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A title that the output cannot encode must not cost the result of an action already done.
@@ -31,5 +28,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Refused as refusal:
         print(f"trueaim: {refusal}", file=sys.stderr)
         return 2 if refusal.reason == "bad_input" else 1
+    except OSError as error:
+        print(f"trueaim: {error}", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return 130

@@ -3,11 +3,11 @@
 import argparse
 import json
 import os
-import signal
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
+from trueaim.cli.endings import on_ending
 from trueaim.cli.options import Commands
 from trueaim.errors import Refused
 from trueaim.loop.messages import Entrance
@@ -40,7 +40,7 @@ def _quit(_: argparse.Namespace) -> None:
 def _pipe(_: argparse.Namespace) -> None:
     from trueaim.remote.far import serve_stdio
 
-    _unwind_on_signals()
+    on_ending(_unwind)
     serve_stdio(_open)
 
 
@@ -48,15 +48,12 @@ def _loop(arguments: argparse.Namespace) -> None:
     from trueaim.remote.listener import listen
     from trueaim.remote.place import Place
 
-    _unwind_on_signals()
+    on_ending(_unwind)
     listen(Place(arguments.place), lambda: _open(arguments.options), _idle_secs())
 
 
-def _unwind_on_signals() -> None:
-    """So that the loop lets go of what it holds. Windows has no SIGHUP."""
-    for ending in signal.Signals:
-        if ending.name in ("SIGTERM", "SIGHUP"):
-            signal.signal(ending, lambda number, _: sys.exit(128 + number))
+def _unwind(number: int, _: object) -> NoReturn:
+    sys.exit(128 + number)
 
 
 def _idle_secs() -> float:

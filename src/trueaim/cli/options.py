@@ -1,7 +1,6 @@
 """Command-line options from the fields of a model, which also checks their values."""
 
 import argparse
-from collections.abc import Collection
 from typing import Any, Literal, TypeAlias, get_args, get_origin
 
 from pydantic import BaseModel
@@ -11,12 +10,8 @@ from trueaim.targets import Options, check_options
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 
-def add_fields(
-    parser: argparse.ArgumentParser, model: type[BaseModel], skip: Collection[str] = ()
-) -> None:
+def add_fields(parser: argparse.ArgumentParser, model: type[BaseModel]) -> None:
     for name, field in model.model_fields.items():
-        if name in skip:
-            continue
         kind: dict[str, Any] = {}
         if field.annotation is bool:
             kind["action"] = "store_true"

@@ -4,6 +4,7 @@ import argparse
 import inspect
 import json
 import sys
+from contextlib import suppress
 from functools import partial
 from typing import Any, Literal, get_args, get_origin
 
@@ -102,7 +103,9 @@ def _run(action: type[Action], parsed: argparse.Namespace) -> int:
 def _of_the_loop(options: Options) -> dict[str, Any]:
     """The view travels with each request. Everything else decides which loop takes it."""
     if options.trace:
-        options = options.model_copy(update={"trace": options.trace.expanduser().resolve()})
+        # The loop refuses a `~name` that has no home, as it does any folder that it cannot use.
+        with suppress(RuntimeError):
+            options = options.model_copy(update={"trace": options.trace.expanduser().resolve()})
     return options.model_dump(mode="json", exclude_defaults=True, exclude=set(View.model_fields))
 
 

@@ -1,9 +1,9 @@
 """Claude's own computer tools: the toolset, and the older dated `computer` tool."""
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from threading import Event
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
 from trueaim.aim.frames import Frame
 from trueaim.errors import Refused
@@ -12,7 +12,7 @@ from trueaim.loop.messages import Result
 from trueaim.plugin.anthropic_functions import FUNCTIONS
 from trueaim.plugin.content import Block, encoded, patches, source_blocks
 from trueaim.plugin.extras import needs
-from trueaim.plugin.native import Native
+from trueaim.plugin.native import Native, Settings
 from trueaim.plugin.threads import in_thread
 from trueaim.plugin.tools import as_mapping
 
@@ -42,25 +42,11 @@ Version = Literal["computer_20251124", "computer_20250124"]
 
 
 class _Toolset:
-    """What the two toolsets share. Other keywords, such as `confirm`, go to the SDK."""
+    """What the two toolsets share. Keywords other than `Settings` go to the SDK."""
 
-    def __init__(
-        self,
-        desktop: Desktop,
-        *,
-        display: int = 1,
-        close_ups: bool = True,
-        actions: Collection[str] | None = None,
-        **options: Any,
-    ) -> None:
-        self.native = Native(
-            desktop,
-            FUNCTIONS,
-            longest_edge=TOOLSET_EDGE,
-            display=display,
-            close_ups=close_ups,
-            actions=actions,
-        )
+    def __init__(self, desktop: Desktop, **options: Any) -> None:
+        settings = {name: options.pop(name) for name in Settings.__optional_keys__ & set(options)}
+        self.native = Native(desktop, FUNCTIONS, longest_edge=TOOLSET_EDGE, **settings)
         self.instructions = self.native.instructions
         self._left_over: dict[str, list[Block]] = {}
         if withheld := {name: {"enabled": False} for name in self.native.withheld}:
@@ -78,7 +64,7 @@ class _Toolset:
             x, y = _cursor(self.native, result)
             reply = BetaComputerCursorPositionResult(x=x, y=y)
         elif name in ("screenshot", "zoom"):
-            reply = BetaScreenshotResult(data=encoded(result.frames[0]))
+            reply = BetaScreenshotResult(data=encoded(result.frames[0].png))
             rest = [block for block in result.blocks() if isinstance(block, str)]
         if context.tool_use:
             self._left_over = {context.tool_use.id: rest}
@@ -135,28 +121,15 @@ class ComputerTool(BetaBuiltinFunctionTool):
     """The dated `computer` tool, for models before the toolset. Send `betas` with each request."""
 
     def __init__(
-        self,
-        desktop: Desktop,
-        version: Version = "computer_20251124",
-        *,
-        display: int = 1,
-        close_ups: bool = True,
-        actions: Collection[str] | None = None,
+        self, desktop: Desktop, version: Version = "computer_20251124", **settings: Unpack[Settings]
     ) -> None:
         if version not in BETAS:
             raise Refused("bad_input", f"version: use {' or '.join(BETAS)}.")
         self._version, self.betas = version, [BETAS[version]]
+        functions = dict(FUNCTIONS)
         if version == "computer_20250124":
-            everything = {function.action for function in FUNCTIONS.values()}
-            actions = set(everything if actions is None else actions) - {"zoom"}
-        self.native = _Older(
-            desktop,
-            FUNCTIONS,
-            longest_edge=OLDER_EDGE,
-            display=display,
-            close_ups=close_ups,
-            actions=actions,
-        )
+            del functions["zoom"]
+        self.native = _Older(desktop, functions, longest_edge=OLDER_EDGE, **settings)
         self.instructions = self.native.instructions
 
     @property

@@ -1,7 +1,6 @@
 """Asks the person at an MCP host to approve an action, on either revision of the protocol."""
 
 import secrets
-from collections import OrderedDict
 from typing import Any
 
 import mcp_types as types
@@ -21,18 +20,19 @@ MOST_OPEN = 100
 
 class Approvals:
     def __init__(self) -> None:
-        self._open: OrderedDict[str, Request] = OrderedDict()
+        self._open: dict[str, Request] = {}
 
-    def given(self, params: types.CallToolRequestParams, request: Request) -> bool | None:
-        """The answer that a repeated call brings, if any. It counts once, for that very call."""
-        if self._open.pop(params.request_state or "", None) != request:
-            return None
-        return _is_yes((params.input_responses or {}).get(_KEY))
-
-    async def ask(
-        self, context: ServerRequestContext[Any], question: str, request: Request
+    async def answer(
+        self,
+        context: ServerRequestContext[Any],
+        params: types.CallToolRequestParams,
+        question: str,
+        request: Request,
     ) -> bool | types.InputRequiredResult | None:
-        """None if there is nobody to ask."""
+        """Yes, no, the question to send back, or None if there is nobody to ask."""
+        # A repeated call brings its answer, which counts once and for that very call.
+        if self._open.pop(params.request_state or "", None) == request:
+            return _is_yes((params.input_responses or {}).get(_KEY))
         capabilities = context.session.client_capabilities
         able = capabilities.elicitation if capabilities else None
         if able is None or (able.url is not None and able.form is None):
@@ -45,7 +45,7 @@ class Approvals:
             return _is_yes(answer)
         self._open[ticket := secrets.token_urlsafe()] = request
         if len(self._open) > MOST_OPEN:
-            self._open.popitem(last=False)
+            del self._open[next(iter(self._open))]
         form = types.ElicitRequestFormParams(message=question, requested_schema=_NO_FIELDS)
         asking = {_KEY: types.ElicitRequest(params=form)}
         return types.InputRequiredResult(input_requests={**asking}, request_state=ticket)

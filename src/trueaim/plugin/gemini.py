@@ -1,7 +1,7 @@
 """Gemini's own computer tool, in its desktop environment. Positions are thousandths."""
 
-from collections.abc import Callable, Collection, Iterable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, Unpack
 
 from trueaim.aim.frames import Frame
 from trueaim.loop.desktop import Ask, Desktop
@@ -9,7 +9,7 @@ from trueaim.loop.messages import Result
 from trueaim.plugin.content import SKIPPED, joined, refusal
 from trueaim.plugin.extras import needs
 from trueaim.plugin.gemini_functions import FUNCTIONS
-from trueaim.plugin.native import ZOOM, Native, zoom_definition
+from trueaim.plugin.native import ZOOM, Native, Settings, zoom_definition
 from trueaim.plugin.safety import approved
 
 with needs("gemini"):
@@ -23,17 +23,9 @@ class Computer:
     """`confirm` puts a safety decision to a person. By default they are asked on the terminal."""
 
     def __init__(
-        self,
-        desktop: Desktop,
-        *,
-        confirm: Ask | None = None,
-        display: int = 1,
-        close_ups: bool = True,
-        actions: Collection[str] | None = None,
+        self, desktop: Desktop, *, confirm: Ask | None = None, **settings: Unpack[Settings]
     ) -> None:
-        self.native = Native(
-            desktop, FUNCTIONS, grid="1000", display=display, close_ups=close_ups, actions=actions
-        )
+        self.native = Native(desktop, FUNCTIONS, grid="1000", **settings)
         self.instructions, self._confirm = self.native.instructions, confirm
 
     @property

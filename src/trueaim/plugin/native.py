@@ -10,7 +10,7 @@ batch had run.
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from threading import Event
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, TypedDict
 
 from pydantic import Field, ValidationError, validate_call
 
@@ -38,6 +38,14 @@ _CLOSE_UPS = ("click", "drag", "button", "move", "type")
 _HELD_BACK = (
     "Not done: the pointer action before it was refused. Click again, or take a screenshot."
 )
+
+
+class Settings(TypedDict, total=False):
+    """The keywords of `Native` that an adapter takes from its user."""
+
+    display: int
+    close_ups: bool
+    actions: Collection[str] | None
 
 
 class Function(NamedTuple):
@@ -99,7 +107,8 @@ class Native:
         allowed = {"screenshot", *offered(actions)}
         self.functions = {name: f for name, f in functions.items() if f.action in allowed}
         self.withheld = [name for name in functions if name not in self.functions]
-        self.instructions = native_instructions(zoom="zoom" in allowed)
+        zooms = any(f.action == "zoom" for f in self.functions.values())
+        self.instructions = native_instructions(zoom=zooms)
         edge = desktop.view.max_edge
         settings = {"coordinates": grid, "anchored": True}
         capped = {"max_edge": min(edge, longest_edge)} if edge and longest_edge else {}

@@ -9,7 +9,7 @@ SIZE = 18
 BLANK = (640, 200)
 
 
-def with_notice(png: bytes | None, text: str) -> bytes:
+def with_notice(png: bytes, text: str) -> bytes:
     """Writes across the top. The picture keeps its size, and so its coordinates."""
     image = Image.open(io.BytesIO(png)).convert("RGB") if png else Image.new("RGB", BLANK)
     draw, font = ImageDraw.Draw(image), ImageFont.load_default(SIZE)

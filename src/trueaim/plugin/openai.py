@@ -5,17 +5,16 @@ close-ups follow it in a message of their own.
 """
 
 import asyncio
-from base64 import b64encode
-from collections.abc import Collection, Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, Unpack
 
 from trueaim.aim.frames import Frame
 from trueaim.errors import Refused
 from trueaim.loop.desktop import Ask, Desktop
 from trueaim.loop.messages import Result
-from trueaim.plugin.content import NOT_THE_USER, SKIPPED, Block, data_url, marked, refusal
+from trueaim.plugin.content import NOT_THE_USER, SKIPPED, Block, data_url, encoded, marked, refusal
 from trueaim.plugin.extras import needs
-from trueaim.plugin.native import ZOOM, Native, zoom_definition
+from trueaim.plugin.native import ZOOM, Native, Settings, zoom_definition
 from trueaim.plugin.notice import with_notice
 from trueaim.plugin.openai_functions import FUNCTIONS
 from trueaim.plugin.safety import approved
@@ -34,22 +33,9 @@ class Computer(agents.Computer):
     """`confirm` puts a safety check to a person. By default they are asked on the terminal."""
 
     def __init__(
-        self,
-        desktop: Desktop,
-        *,
-        confirm: Ask | None = None,
-        display: int = 1,
-        close_ups: bool = True,
-        actions: Collection[str] | None = None,
+        self, desktop: Desktop, *, confirm: Ask | None = None, **settings: Unpack[Settings]
     ) -> None:
-        self.native = Native(
-            desktop,
-            FUNCTIONS,
-            longest_edge=LONGEST_EDGE,
-            display=display,
-            close_ups=close_ups,
-            actions=actions,
-        )
+        self.native = Native(desktop, FUNCTIONS, longest_edge=LONGEST_EDGE, **settings)
         self.instructions, self._confirm = self.native.instructions, confirm
         self._error: str | None = None
         self._shots: list[Frame] = []
@@ -95,7 +81,7 @@ class Computer(agents.Computer):
             return [
                 agents.ToolOutputText(text=block)
                 if isinstance(block, str)
-                else agents.ToolOutputImage(image_url=data_url(block))
+                else agents.ToolOutputImage(image_url=data_url(block.png))
                 for block in self._zoom(arguments)
             ]
 
@@ -129,7 +115,7 @@ class Computer(agents.Computer):
         return ModelInputData(input=reported + due, instructions=data.model_data.instructions)
 
     def screenshot(self) -> str:
-        image = self._look()
+        image = encoded(self._look())
         # The SDK does not say where a batch ends, and one may hold a screenshot. But it runs a
         # batch without yielding, so the event loop's next turn comes after it.
         try:
@@ -177,7 +163,7 @@ class Computer(agents.Computer):
             # The batch ends with a screenshot anyway, but the first gives coordinates their scale.
             if (name := action.pop("type", None)) != "screenshot" or not self.native.anchor:
                 self._act(name, action)
-        url = f"data:image/png;base64,{self._look()}"
+        url = data_url(self._look())
         return {
             "type": "computer_call_output",
             "call_id": call["call_id"],
@@ -199,14 +185,14 @@ class Computer(agents.Computer):
         if result.refusal:
             self._error = self._error or result.text
 
-    def _look(self) -> str:
+    def _look(self) -> bytes:
         result = self.native.look()
         self._note(result)
         self._shots = result.frames
-        png = result.frame.png if result.frame else None
-        if self._error and (self._reports is None or png is None):
-            png = with_notice(png, self._error)
-        return b64encode(png or b"").decode()
+        png = result.frame.png if result.frame else b""
+        if self._error and (self._reports is None or not png):
+            return with_notice(png, self._error)
+        return png
 
     def _zoom(self, arguments: Any) -> Iterable[Block]:
         return marked(self.native.call(ZOOM, arguments)).blocks()
@@ -230,6 +216,6 @@ def input_blocks(blocks: Iterable[Block]) -> list[Any]:
     return [
         {"type": "input_text", "text": block}
         if isinstance(block, str)
-        else {"type": "input_image", "image_url": data_url(block), "detail": "auto"}
+        else {"type": "input_image", "image_url": data_url(block.png), "detail": "auto"}
         for block in blocks
     ]

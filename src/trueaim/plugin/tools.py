@@ -3,12 +3,12 @@
 import asyncio
 from collections.abc import Collection, Iterable, Mapping
 from threading import Event
-from typing import Any
+from typing import Any, NoReturn
 
 from pydantic import TypeAdapter, ValidationError
 
 from trueaim.errors import Refused
-from trueaim.loop.actions import ACTIONS
+from trueaim.loop.actions import ACTIONS, Action, Zoom
 from trueaim.loop.desktop import Desktop
 from trueaim.loop.messages import Result
 from trueaim.loop.schemas import description, schema
@@ -20,21 +20,29 @@ Arguments = str | Mapping[str, Any] | None
 _OBJECT = TypeAdapter(dict[str, Any])
 
 
+class Catalogue(dict[str, type[Action]]):
+    """The actions that are offered, by their tools' names."""
+
+    def __init__(self, actions: Collection[str] | None = None) -> None:
+        chosen = (ACTIONS[name] for name in offered(actions))
+        super().__init__({action.tool: action for action in chosen if action.tool})
+
+    def __missing__(self, name: str) -> NoReturn:
+        raise Refused("bad_input", f"There is no such tool. Use one of: {', '.join(self)}.")
+
+
 class Tools:
     """Coordinates follow the desktop's `coordinates` option. `actions` limits what is offered."""
 
     def __init__(self, desktop: Desktop, actions: Collection[str] | None = None) -> None:
-        self._desktop = desktop
-        chosen = [ACTIONS[name] for name in offered(actions)]
-        self._actions = {action.tool: action for action in chosen if action.tool}
+        self._desktop, self._actions = desktop, Catalogue(actions)
         self._refused_turn: object = None
         self._queue, self._queued, self._queued_turn = asyncio.Lock(), 0, object()
 
     @property
     def instructions(self) -> str:
         """For the system prompt."""
-        names = [action.name for action in self._actions.values()]
-        return instructions(self._desktop.view.coordinates, zoom="zoom" in names)
+        return instructions(self._desktop.view.coordinates, zoom=Zoom.tool in self._actions)
 
     @property
     def definitions(self) -> list[dict[str, Any]]:
@@ -55,9 +63,6 @@ class Tools:
         if turn is not None and turn == self._refused_turn:
             return marked(refusal("skipped", SKIPPED))
         try:
-            if name not in self._actions:
-                known = ", ".join(self._actions)
-                raise Refused("bad_input", f"There is no such tool. Use one of: {known}.")
             result = self._desktop.perform(self._actions[name].name, read(arguments), cancel=cancel)
         except Refused as error:
             result = refusal(error.reason, error.message)
