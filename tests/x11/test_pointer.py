@@ -43,11 +43,21 @@ def test_a_left_handed_map_with_a_reversed_wheel_changes_nothing(browser, deskto
     assert browser.js("turns") == [1]
 
 
-def test_a_click_that_a_busy_window_manager_holds_back_is_waited_for(browser, desktop, shot):
-    browser.js("onmousedown = () => document.body.append('pressed')")
+def stall_the_manager():
     (manager,) = (child for child in psutil.Process().children() if child.name() == "openbox")
     manager.suspend()
     Timer(1.5, manager.resume).start()
+
+
+def test_a_lone_press_that_a_busy_window_manager_holds_back_is_waited_for(browser, desktop, shot):
+    browser.js("onmousedown = () => document.body.append('pressed')")
+    stall_the_manager()
+    assert desktop.button("down", 300, 300, shot).verdict == "changed"
+
+
+def test_a_click_that_a_busy_window_manager_holds_back_is_waited_for(browser, desktop, shot):
+    browser.js("onmousedown = () => document.body.append('pressed')")
+    stall_the_manager()
     assert desktop.click(300, 300, shot, count=2).verdict == "changed"
     assert [event["detail"] for event in browser.events("mousedown")] == [1, 2]
 

@@ -26,8 +26,8 @@ class GuardedInput(Input):
         self._device.button(button, down, nth)
         self._note("buttons", button, down)
 
-    def await_release(self, button: Button) -> None:
-        self._device.await_release(button)
+    def await_button(self, button: Button, down: bool) -> None:
+        self._device.await_button(button, down)
 
     def key(self, key: str, down: bool) -> None:
         self._note("keys", key, True)

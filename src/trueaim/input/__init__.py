@@ -26,8 +26,8 @@ class Input(ABC):
     def button(self, button: Button, down: bool, nth: int = 1) -> None:
         """`nth` counts the presses of a multi-click, for platforms that must be told."""
 
-    def await_release(self, button: Button) -> None:  # noqa: B027
-        """Waits for a release that was sent to take effect, where something can hold it back."""
+    def await_button(self, button: Button, down: bool) -> None:  # noqa: B027
+        """Waits for a press or release to take effect, where something can hold it back."""
 
     @abstractmethod
     def scroll(self, direction: Direction) -> None:

@@ -13,7 +13,7 @@ from trueaim.guard import Guard
 from trueaim.input import Button, Direction, Input
 from trueaim.input.keysyms import keysym
 from trueaim.input.x11_keymap import Keymap, Layout, Stroke
-from trueaim.input.x11_receipt import await_receipt, await_reload, await_thaw
+from trueaim.input.x11_receipt import await_manager, await_receipt, await_reload, await_thaw
 
 _BUTTONS = {"left": 1, "middle": 2, "right": 3, "back": 8, "forward": 9}
 _MASKS = {"left": X.Button1Mask, "middle": X.Button2Mask, "right": X.Button3Mask}
@@ -45,9 +45,12 @@ class X11Input(Input):
     def button(self, button: Button, down: bool, nth: int = 1) -> None:
         self._send((X.ButtonPress if down else X.ButtonRelease, self._physical(_BUTTONS[button])))
 
-    def await_release(self, button: Button) -> None:
+    def await_button(self, button: Button, down: bool) -> None:
         with self._link.alive():
-            await_thaw(self._link, _MASKS.get(button, 0))
+            if down:
+                await_manager(self._link)
+            else:
+                await_thaw(self._link, _MASKS.get(button, 0))
 
     def scroll(self, direction: Direction) -> None:
         wheel = self._physical(_WHEEL[direction])

@@ -64,6 +64,21 @@ def await_thaw(link: Connection, button_mask: int) -> None:
         _until(released, PATIENCE_SECS)
 
 
+def await_manager(link: Connection) -> None:
+    """A held button reads as down, frozen or not. But the window manager has to carry out every
+    resize, and does so in turn with its other events."""
+    hidden = link.root.create_window(0, 0, 1, 1, 0, 0, X.InputOnly)
+    hidden.configure(width=2)
+
+    def resized() -> bool:
+        time.sleep(0.001)
+        return bool(hidden.get_geometry().width > 1)
+
+    with suppress(Refused):
+        _until(resized, PATIENCE_SECS)
+    hidden.destroy()
+
+
 def _ping(link: Connection, window: Any) -> None:
     """Toolkits answer a ping in turn with their other events."""
     token = next(_tokens)

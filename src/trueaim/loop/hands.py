@@ -72,11 +72,11 @@ class Hands:
             if nth > 1:
                 # Chromium takes two presses with the same timestamp for one.
                 self._clock.nap(0.02)
-            self.set_button(button, True, nth)
+            self.set_button(button, True, nth, last=False)
             self.set_button(button, False, nth, last=nth == count)
 
     def set_button(self, button: Button, down: bool, nth: int = 1, *, last: bool = True) -> None:
-        """Only the `last` release is waited for, as a pause would split a double-click."""
+        """Only the `last` event is waited for, as a pause would split a double-click."""
         if down:
             self.begin()
             self.buttons.append(button)
@@ -84,8 +84,8 @@ class Hands:
         self._last_press = self.sent_to, self._clock.now()
         if not down and button in self.buttons:
             self.buttons.remove(button)
-            if last:
-                self.device.await_release(button)
+        if last:
+            self.device.await_button(button, down)
 
     def set_key(self, key: str, down: bool) -> None:
         if down and key not in self.keys:
