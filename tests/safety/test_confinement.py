@@ -21,6 +21,8 @@ from tests.rig.form import Form
 from tests.rig.sight import pixels
 from tests.rig.terminal import Terminal
 from tests.safety.witness import input_events
+from trueaim.capture import Capture
+from trueaim.loop.scope import MaskedCapture
 
 
 def test_a_locked_screen_is_named_and_takes_no_input(desk, desktop):
@@ -178,3 +180,7 @@ def test_a_program_that_does_not_start_is_named(program):
         result = desktop.perform("screenshot")
     assert result.refusal == "unavailable"
     assert program in result.text
+
+
+def test_masking_hides_none_of_what_a_capture_can_tell():
+    assert {name for name in vars(Capture) if name[0] != "_"} <= set(vars(MaskedCapture))

@@ -77,6 +77,9 @@ class MaskedCapture(Capture):
             pixels[piece.within(area)] = 96
         return pixels
 
+    def cursor_at(self, point: Point) -> Rect | None:
+        return self._capture.cursor_at(point)
+
     def take_damage(self) -> list[Rect] | None:
         return self._capture.take_damage()
 
