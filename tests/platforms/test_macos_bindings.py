@@ -1,7 +1,7 @@
 """Holds the simulated Mac, and so our calls, to the tables that pyobjc generates from Apple's SDK.
 
 The tables are plain Python, so this runs on any system. Away from a Mac, pyobjc is looked for in
-the environment's `pyobjc` folder, where nothing else imports it. docs/macos.md has the command.
+the environment's `pyobjc` folder, where `scripts/setup --dev` puts it.
 """
 
 import inspect
