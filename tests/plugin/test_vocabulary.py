@@ -15,7 +15,9 @@ onmousedown = e => { note(`down ${e.button} ${e.x},${e.y}${held(e)}`); e.prevent
 onmouseup = e => note(`up ${e.x},${e.y}`);
 onwheel = e => note(`wheel ${Math.sign(e.deltaX)},${Math.sign(e.deltaY)}`);
 onkeydown = e => e.repeat || note(`key ${e.key}`);
-onmousemove = e => { window.at = `${e.x},${e.y}${held(e)}`; if (e.buttons) window.lowest = Math.max(window.lowest || 0, e.y) };
+onmousemove = e => { window.at = `${e.x},${e.y}${held(e)}` };
+// A busy page gets one event for several moves.
+onpointermove = e => { if (e.buttons) window.lowest = Math.max(window.lowest || 0, ...e.getCoalescedEvents().map(c => c.y)) };
 </script>"""
 
 

@@ -4,6 +4,7 @@ import base64
 import json
 import subprocess
 import sys
+from contextlib import AbstractContextManager
 
 from mcp import Client, StdioServerParameters
 
@@ -23,7 +24,7 @@ def words(result):
     return "\n".join(block.text for block in result.content if block.type == "text")
 
 
-class RawServer:
+class RawServer(AbstractContextManager):
     """For what the SDK's client cannot do: overlap calls at will, close stdin, send signals."""
 
     def __init__(self, env, *options, revision="2025-06-18"):
@@ -49,9 +50,6 @@ class RawServer:
     def call(self, tool, **arguments):
         self.start("call", tool, **arguments)
         return self.read()["result"]
-
-    def __enter__(self):
-        return self
 
     def __exit__(self, *_):
         self.process.terminate()

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import psutil
@@ -19,7 +20,7 @@ def examples(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
-class Shell:
+class Shell(AbstractContextManager):
     def __init__(self, desk):
         self._folder = tempfile.TemporaryDirectory()
         self.runtime = Path(self._folder.name)
@@ -63,12 +64,6 @@ class Shell:
         ours = str(self.private)
         return [p for p in everyone if any(w.startswith(ours) for w in p.info["cmdline"] or ())]
 
-    def close(self):
+    def __exit__(self, *_):
         self.run("trueaim", "quit")
         self._folder.cleanup()
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.close()

@@ -8,7 +8,7 @@ import socket
 import subprocess
 import sys
 import tempfile
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 import psutil
@@ -24,7 +24,7 @@ def script(path, body):
     path.chmod(0o755)
 
 
-class Sshd:
+class Sshd(AbstractContextManager):
     """The host `far`. It has a shell and nothing else until `install` gives it more."""
 
     def __init__(self):
@@ -88,15 +88,9 @@ class Sshd:
         """Every process that a login has started."""
         return self.process.children(recursive=True)
 
-    def close(self):
+    def __exit__(self, *_):
         for process in [*self.sessions(), self.process]:
             with suppress(psutil.NoSuchProcess):
                 process.kill()
         self.process.wait()
         self._folder.cleanup()
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.close()
