@@ -1,6 +1,6 @@
 """Each interface as one function: an action and its arguments in, text and the last PNG out.
 
-Positions are pixels of a 1280x720 screenshot. Every caller may read the clipboard.
+Positions are pixels of a 1280x720 screenshot.
 """
 
 from contextlib import contextmanager
@@ -72,12 +72,12 @@ def _thousandths(pixels):
 
 
 @contextmanager
-def python(desk):
+def python(desk, **options):
     def call(action, arguments):
         result = desktop.perform(action, arguments)
         return result.text, result.frame and result.frame.png
 
-    with trueaim.connect(desk.name, read_clipboard=True) as desktop:
+    with trueaim.connect(desk.name, read_clipboard=True, **options) as desktop:
         yield call
 
 

@@ -1,6 +1,7 @@
 """A job for every action, and a page in Chromium that confirms each one."""
 
 import json
+import math
 from collections.abc import Callable
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -87,7 +88,7 @@ JOBS = {
     "button": Job(
         "button",
         lambda turn: SPOTS[turn.number // 2 % 2] | turn.state,
-        "log[0].type == 'mouse' + given.state",
+        "log[0]?.type == 'mouse' + given.state",
     ),
     "drag": Job(
         "drag",
@@ -111,7 +112,7 @@ JOBS = {
         "field.value == given.keys.repeat(n)",
         CLEAR,
     ),
-    "key": Job("key", lambda turn: turn.state | {"keys": "shift"}, "log.at(-1).shift == !side"),
+    "key": Job("key", lambda turn: turn.state | {"keys": "shift"}, "log.at(-1)?.shift == !side"),
     "wait, 1 s": Job("wait", lambda _: {"seconds": 1}, "reply.includes('Waited 1 s')"),
     "clipboard, set": Job(
         "clipboard",
@@ -157,9 +158,9 @@ class Stage:
         self.browser.show(application() + CONTROLS)
 
     def time(self, call, job, runs, n=None, **more):
-        """An untimed screenshot comes before each call, as a model's would."""
+        """Makes two calls for every ten runs, each after an untimed screenshot."""
         times, n = Times(), n or job.usual
-        for number in range(2 * max(1, runs // 6)):
+        for number in range(2 * math.ceil(runs / 10)):
             turn, side = Turn(number, n, call), number % 2
             self._js(f"{job.before}; log.length = 0", side=side, n=n)
             self.browser.painted()

@@ -51,10 +51,9 @@ def _report(stage, runs, n):
     return times
 
 
-def _among_windows(name, stage, runs, n):
-    with open_windows(stage.desk, n - 2), callers.python(stage.desk) as call:
+def _among_windows(name, stage, runs, n, **options):
+    with open_windows(stage.desk, n - 2), callers.python(stage.desk, **options) as call:
         stage.reset()
-        assert f"{n} windows" in call("windows", {})[0]
         return stage.time(call, JOBS[name], runs)
 
 
@@ -67,6 +66,7 @@ FEATURES = {
     "Controls listed": (100, partial(_action, "elements")),
     "Windows listed": (6, partial(_among_windows, "windows")),
     "Windows open during a click": (6, partial(_among_windows, "click")),
+    "The same, with `--only-app`": (6, partial(_among_windows, "click", only_app=["chromium"])),
     "Windows open during typing": (6, partial(_among_windows, "type")),
     "Keys in an OpenAI batch": (2, partial(_batch, callers.gpt)),
     "Keys in a Gemini batch": (2, partial(_batch, callers.google)),
