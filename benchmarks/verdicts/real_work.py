@@ -1,4 +1,4 @@
-"""The kinds of scene that stand for what LibreOffice, GIMP and Chromium's own interface do."""
+"""The kinds of scene that stand for faults once found, mostly in real applications."""
 
 from benchmarks.verdicts.scene import ICONS, VERBS, kind
 
@@ -64,3 +64,31 @@ def status_line_trails(s):
     counts = ["next", [["text", amount, number] for number in "12"]]
     s.prelude = s.pad(0, -60, on=[counts, ["after", s.between(250, 450), sums]])
     s.hit_or_miss()
+
+
+@kind("real-work")
+def loading_is_stopped(s):
+    dx, dy = s.pick([s.far(), (150, 4)])
+    bar = s.add("progress", dx, dy, s.between(160, 240))
+    # The word starts just above the bar, and takes its place.
+    word = s.label("Stopped", dx, dy - 14, hidden=True)
+    s.target = s.pad(text="Stop", on=[["hide", bar], ["show", word]])
+
+
+@kind("real-work")
+def quotes_tick_in_turn(s):
+    s.hit_or_miss()
+    dx, dy = s.pick([s.far(), (190, -60)])
+    s.moving.append(s.add("box", dx, dy, 300, 110, hidden=True))
+    cells = [s.label("50.00", dx + n % 3 * 100, dy + n // 3 * 26) for n in range(12)]
+    ticks = [["text", s.pick(cells), f"{s.between(4000, 6000) / 100:.2f}"] for _ in range(90)]
+    s.cycle(s.between(120, 250), cells[0], ticks)
+
+
+@kind("real-work")
+def near_slider(s):
+    width, pitch = s.between(150, 260), s.between(64, 80)
+    for n in range(3):
+        s.label(s.words(1), -96, n * pitch + 2)
+        s.label(f"{s.between(10, 99)}%", width + 26, n * pitch + 2)
+    s.miss(s.pick([s.add("slider", 0, n * pitch, width) for n in range(3)]))

@@ -1,6 +1,7 @@
 """The waiting logic, on a simulated desktop with a virtual clock."""
 
 import math
+import random
 
 import cv2
 import pytest
@@ -36,6 +37,13 @@ def clock(world, canvas):
 def caret(world, canvas):
     if world.now % 1 < 0.5:
         fill(canvas, (100, 40, 1, 16), 0)
+
+
+def quotes(world, canvas):
+    """A table in which one cell after another changes, in no regular order."""
+    ticks = random.Random(3).choices(range(24), k=int((world.now - 99) * 6))
+    for cell in range(24):
+        write(canvas, f"{50 + ticks.count(cell)}", 380 + cell % 3 * 90, 220 + cell // 3 * 22)
 
 
 def ball(world, canvas):
@@ -190,6 +198,31 @@ def test_a_tooltip_that_the_press_closes_is_no_effect():
     world.desktop.move(*BUTTON.centre)
     world.think(3)
     assert world.desktop.click().verdict == "unchanged"
+
+
+@pytest.mark.parametrize("think", [1.4, 2.2, 2.75, 4.1])
+def test_a_table_of_live_figures_is_motion_and_hides_no_effect_elsewhere(think):
+    assert click(quotes, think=think)[1].verdict == "unchanged"
+    assert click(quotes, effect((340, 260, 8, 11)), think=think)[1].verdict == "changed"
+
+
+@pytest.mark.parametrize(("pause", "verdict"), [(99, "changed"), (0.8, "unchanged")])
+def test_motion_that_the_press_ends_is_an_effect_and_a_stall_is_not(pause, verdict):
+    def player(world, canvas):
+        time = world.pressed[0] if 0 <= world.since_press() < pause else world.now
+        fill(canvas, (420, 40, 160, 90), int(time * 60) * 7 % 200)
+
+    assert click(player)[1].verdict == verdict
+
+
+def test_a_slider_beside_a_miss_is_a_control():
+    def slider(world, canvas):
+        fill(canvas, (200, 198, 200, 4), 150)
+        cv2.circle(canvas, (260, 200), 9, (200, 90, 0, 255), -1, cv2.LINE_AA)
+        write(canvas, "45%", 420, 205)
+
+    near = click(slider, at=(385, 220))[1].nearby[0]
+    assert (near.label, near.area.width) == ("control", 200)
 
 
 def test_a_moving_target_is_pressed_and_uncertain():

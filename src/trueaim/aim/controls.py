@@ -37,7 +37,8 @@ def find(sample: Sample, band: Rect) -> list[Control]:
         box = Rect(*bounds).grow(-1).shift(sample.area.x, sample.area.y)
         if box.area:
             slim = min(box.size) < 8 and max(box.size) > 2 * min(box.size)
-            (shapes if solid and not slim else scraps).append(box)
+            shape = not slim and (solid or _is_ruled(sample.crop(box).pixels))
+            (shapes if shape else scraps).append(box)
     return _gather(shapes, scraps)
 
 
@@ -56,6 +57,11 @@ def nearest(sample: Sample, point: Point, within: Rect) -> list[Control]:
         if not any(o is not c and o.label == "control" and c.box.covers(o.box) for o in outer)
     ]
     return sorted(inner, key=lambda control: control.box.distance(point) + _handicap(control))
+
+
+def _is_ruled(grey: Pixels) -> bool:
+    """Whether it is the same along most of its length, as a slider is and no word."""
+    return grey.shape[1] >= 60 and bool((grey[:, 1:] == grey[:, :-1]).all(axis=0).mean() > 0.6)
 
 
 def _is_line(box: Rect) -> bool:

@@ -21,6 +21,7 @@ from trueaim.aim.pixels import Pixels
 MEMORY_SECS = 25.0
 LEARNING_SECS = 1.15
 """Long enough to see a clock tick and a spinner go round. Younger runs may be transitions."""
+LONGEST_TRANSITION_SECS = 1.5
 BURST_GAP_SECS = 0.15
 SLOWEST_RUN_SECS = 0.45
 BEAT_TOLERANCE_SECS = 0.12
@@ -78,8 +79,7 @@ class Motion:
         log = self._log
         alike = _longer_side(log) * 4 >= max(box.size)
         # A field that is cleared after each use changes on a beat, word by word, but on ours.
-        slow = (log["steps"] == 1) | (log["pace"] > BURST_GAP_SECS)
-        ours = (alike & (log["steps"] < 8)) | (slow & _touching(log, box, 0))
+        ours = (alike & (log["steps"] < 8)) | (_is_slow(log) & _touching(log, box, 0))
         log["time"][self._near(box, TOUCH, now) & ours] = -np.inf
         self._redrawn.append((box, now))
 
@@ -127,6 +127,38 @@ class Motion:
         log = self._log
         quick = (log["steps"] >= 3) & (log["pace"] <= SLOWEST_RUN_SECS)
         return bool((_touching(log, area, 0) & quick & (log["time"] >= since)).any())
+
+    def stalled(self, since: float, now: float) -> list[Rect]:
+        """The ground of each lasting run that was going at `since`, and has fallen silent."""
+        log = self._log[self._log["time"] > since - LEARNING_SECS]
+        lasting = (log["steps"] >= 5) & (since - log["born"] >= LONGEST_TRANSITION_SECS)
+        going = (log["pace"] <= SLOWEST_RUN_SECS) & (log["time"] > since - 1.3 * log["gap"] - 0.1)
+        runs = (log[log["born"] == born] for born in np.unique(log["born"][lasting & going]))
+        grounds = []
+        for run in runs:
+            silent_since = now - 1.3 * run["gap"].max() - 0.1
+            for ground in merge(set(map(_box, run)), NEIGHBOURHOOD):
+                if log["time"][_touching(log, ground, NEIGHBOURHOOD)].max() < silent_since:
+                    grounds.append(ground)
+        return grounds
+
+    def field_round(self, box: Rect, now: float, *, margin: bool) -> Rect | None:
+        """Where `box` lies among many like it that keep changing, as in a table of live figures.
+
+        With `margin`, it may lie in a row or column at the edge that has not changed yet.
+        """
+        log = self._log
+        alike = abs(log["bottom"] - log["top"] - box.height) <= 2 + box.height / 4
+        ticked = _is_slow(log) & (log["time"] > now - 6)
+        kin = log[self._near(box, 7 * NEIGHBOURHOOD, now) & alike & ticked]
+        times = _burst_starts(kin["time"], 0.05)
+        if box.height > 48 or len(times) < 4 or now - times[-1] > 1.6:
+            return None
+        places = merge(map(_box, kin[-100:]), 2 * TOUCH)
+        field = Rect.hull(places).grow(
+            box.height + margin * 2 * NEIGHBOURHOOD, 2 + margin * 3 * box.height
+        )
+        return field if len(places) >= 4 and field.covers(box) else None
 
     def busy_near(self, box: Rect, now: float) -> bool:
         """Whether things of about this size have been changing round here without a break."""
@@ -235,6 +267,12 @@ def _is_tick(run: _Run) -> bool:
     return run.gap > SLOWEST_RUN_SECS
 
 
+def _is_slow(log: Pixels) -> Pixels:
+    """Sightings that are not frames of a smooth animation."""
+    slow: Pixels = (log["steps"] == 1) | (log["pace"] > BURST_GAP_SECS)
+    return slow
+
+
 def _touching(log: Pixels, box: Rect, gap: int) -> Pixels:
     across = (log["left"] < box.right + gap) & (log["right"] > box.x - gap)
     touching: Pixels = across & (log["top"] < box.bottom + gap) & (log["bottom"] > box.y - gap)
@@ -277,9 +315,9 @@ def _fits(box: Rect, kin: Pixels) -> bool:
     return bool(painted.mean() >= 0.3)
 
 
-def _burst_starts(times: Pixels) -> Pixels:
+def _burst_starts(times: Pixels, gap: float = BURST_GAP_SECS) -> Pixels:
     ordered = np.unique(times)
-    starts: Pixels = ordered[np.diff(ordered, prepend=-np.inf) > BURST_GAP_SECS]
+    starts: Pixels = ordered[np.diff(ordered, prepend=-np.inf) > gap]
     return starts
 
 

@@ -45,18 +45,22 @@ class _Suspect:
     box: Rect
     first: float
     last: float
-    amid_motion: bool
-    maybe_clock: bool
+    amid_motion: bool = False
+    maybe_clock: bool = False
+    field: Rect | None = None
+    """The table of live figures that it lies in."""
     steps: int = 1
+    field_went_on: bool = False
 
     @property
     def doubtful(self) -> bool:
         smooth = self.steps > 2 + (self.last - self.first) / BURST_GAP_SECS
-        return self.amid_motion or (self.maybe_clock and not smooth)
+        return self.amid_motion or ((self.maybe_clock or bool(self.field)) and not smooth)
 
     @property
     def moved_again(self) -> bool:
-        return self.doubtful and self.last - self.first > (0.45 if self.amid_motion else 0.2)
+        again = self.last - self.first > (0.45 if self.amid_motion else 0.2)
+        return self.doubtful and (again or self.field_went_on)
 
 
 class Trial:
@@ -153,6 +157,10 @@ class Trial:
         self._motion_steps += any(box.area > 10_000 for box in seen.moving)
         if seen.surprises:
             self._metered = now, self._effort()
+        changes = seen.moving + seen.surprises
+        for suspect in self._suspects:
+            if suspect.field and now - suspect.first > 0.2:
+                suspect.field_went_on |= any(map(suspect.field.covers, changes))
         for box in seen.surprises:
             known = next((s for s in self._suspects if s.box.grow(2).overlaps(box)), None)
             if known is None and len(self._suspects) >= MOST_SUSPECTS:
@@ -161,20 +169,25 @@ class Trial:
                 known.steps += known.last < now
                 known.box, known.last = Rect.hull([known.box, box]), now
                 known.maybe_clock &= _clock_sized(known.box)
+                known.field = known.field if _clock_sized(known.box) else None
                 known.amid_motion &= not self._holds_point([known.box])
             elif admit:
-                aimed_at = self._holds_point([box])
-                coincidence = now - self._sent > PROMPT_SECS or motion.a_second_after(box, now)
-                maybe_clock = _clock_sized(box) and coincidence and motion.unfamiliar(box, now)
-                maybe_clock = maybe_clock and not is_plaque(self.before, self._watch.live, box)
-                amid_motion = max(box.size) <= 256 and motion.busy_near(box, now)
-                self._suspects.append(
-                    _Suspect(
-                        box, now, now, amid_motion and not aimed_at, maybe_clock and not aimed_at
-                    )
-                )
+                self._suspects.append(self._suspect(box, now))
             else:
                 motion.remember(box, now)
+
+    def _suspect(self, box: Rect, now: float) -> _Suspect:
+        if self._holds_point([box]):
+            return _Suspect(box, now, now)
+        motion, slow = self._watch.motion, now - self._sent > PROMPT_SECS
+        coincidence = slow or motion.a_second_after(box, now)
+        wordlike = _clock_sized(box) and not is_plaque(self.before, self._watch.live, box)
+        return _Suspect(
+            *(box, now, now),
+            amid_motion=max(box.size) <= 256 and motion.busy_near(box, now),
+            maybe_clock=wordlike and coincidence and motion.unfamiliar(box, now),
+            field=motion.field_round(box, now, margin=slow) if _clock_sized(box) else None,
+        )
 
     def _resolve_doubts(self) -> None:
         while True:
@@ -212,10 +225,10 @@ class Trial:
                 remark = "It is still changing."
         elif effects := [s.box for s in self._suspects if self._flashed(s)]:
             remark = "It changed briefly, then looked as before."
+        elif effects := self._await_stops():
+            remark = "Something that was moving has stopped."
         elif not self._point or not (self._was_moving or self._holds_point(ignored)):
             verdict = "unchanged"
-        elif self._stopped(self._point, now):
-            effects, remark = [self._point.around(1, 1)], "The motion under the pointer stopped."
         else:
             verdict, remark = "uncertain", "The target was already in motion."
         for box in effects:
@@ -233,9 +246,14 @@ class Trial:
         prompt = -QUIET_SECS < suspect.first - self._sent <= 2 * PROMPT_SECS
         return prompt and suspect.steps > 1 and self._holds_point([suspect.box])
 
-    def _stopped(self, point: Point, now: float) -> bool:
-        running, around = self._watch.motion.running, point.around(600, 600)
-        return running(around, self._sent - BURST_GAP_SECS) and not running(around, now - 0.45)
+    def _await_stops(self) -> list[Rect]:
+        """A run that falls silent may only be stalling, so it is given time to go on."""
+        motion, deadline = self._watch.motion, self._sent + LEARNING_SECS + 0.2
+        stopped = motion.stalled(self._sent, self._clock.now())
+        while stopped and self._clock.now() < deadline:
+            self._take(self._watch.until(deadline, learn=False), admit=False)
+            stopped = [g for g in motion.stalled(self._sent, self._clock.now()) if g in stopped]
+        return stopped
 
     def _visible(self) -> list[_Suspect]:
         live = self._watch.live
