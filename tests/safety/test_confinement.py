@@ -78,6 +78,19 @@ def test_only_one_application(desk):
         eventually(lambda: terminal.text == "mine")
 
 
+def test_another_application_is_hidden_where_it_covers_the_chosen_one(desk):
+    with (
+        Form(desk, "Beneath", (750, 150)),
+        Terminal(desk, "120x50+700+100"),
+        Form(desk, "Above", (1000, 300)) as above,
+        trueaim.connect(desk.name, only_app=["XTerm"], max_edge=1920) as desktop,
+    ):
+        image, (x, y) = pixels(desktop.screenshot().frame.png), above.middle("Save")
+        assert (image[y, x] == 96).all()
+        assert (image[320, 1020] == 96).all()
+        assert (image[200, 800] == 255).all()
+
+
 def test_only_one_monitor():
     with Desk(1600, 600) as desk:
         desk.split((0, 0, 800, 600), (800, 0, 800, 600))

@@ -1,6 +1,7 @@
 """The `trueaim` command. Its modules `register` commands; heavy imports wait for their `run`."""
 
 import argparse
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -20,6 +21,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     for module in (serve, demo, doctor, run, report, bench, halting, verbs, elsewhere):
         module.register(commands)
     arguments = parser.parse_args(argv)
+    # All this lives until the exit, where a search of it for garbage costs a verb 18 ms.
+    gc.freeze()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A title that the output cannot encode must not cost the result of an action already done.
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -33,7 +33,7 @@ class Scope:
     def hidden(self, area: Rect) -> list[Rect]:
         """The parts of an area that belong to no chosen application."""
         rest, hidden = [area], []
-        for window in self._system.layers():
+        for window in self._system.layers(area):
             if not self._is_chosen(window):
                 hidden += [piece.clip(window.area) for piece in rest]
             rest = [part for piece in rest for part in uncovered(piece, [window.area])]

@@ -108,7 +108,8 @@ class Computer(agents.Computer):
         for item in items:
             # A report waits until every call of its turn has been answered.
             if not str(item.get("type")).endswith("_output"):
-                reported, due = reported + due, []
+                reported += due
+                due = []
             reported.append(item)
             if item.get("type") == "computer_call_output":
                 due += self._reports.get(item["call_id"], [])

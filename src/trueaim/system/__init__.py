@@ -31,8 +31,11 @@ class System:
         """Application windows, topmost first."""
         raise Unsupported("This desktop does not list its windows. Use a screenshot.")
 
-    def layers(self) -> list[Window]:
-        """All that shows, topmost first, menus included. Any thread may call this and `at`."""
+    def layers(self, within: Rect | None = None) -> list[Window]:
+        """All that shows, topmost first, menus included. Any thread may call this and `at`.
+
+        Given an area, it may leave out the windows that do not show there.
+        """
         return [window for window in self.windows() if not window.minimised]
 
     def at(self, point: Point) -> Window | None:

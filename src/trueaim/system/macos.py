@@ -28,7 +28,7 @@ class MacSystem(System):
     def windows(self) -> list[Window]:
         return [one.window for one in self._listed() if one.layer == _APPLICATION_LAYER]
 
-    def layers(self) -> list[Window]:
+    def layers(self, within: Rect | None = None) -> list[Window]:
         return [one.window for one in self._listed()]
 
     def at(self, point: Point) -> Window | None:

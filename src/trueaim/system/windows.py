@@ -34,7 +34,7 @@ class WindowsSystem(System):
             if self._shown(window) and not self._styled(window, _TOOL_WINDOW)
         ]
 
-    def layers(self) -> list[Window]:
+    def layers(self, within: Rect | None = None) -> list[Window]:
         return [self._describe(window) for window in self._stack() if self._covers(window)]
 
     def at(self, point: Point) -> Window | None:

@@ -43,14 +43,20 @@ class X11System(System):
                     found.append(_describe(self._link, window))
         return found
 
-    def layers(self) -> list[Window]:
-        found = []
+    def layers(self, within: Rect | None = None) -> list[Window]:
+        """Each confined capture asks twice, and a description takes a dozen round trips."""
+        found, rest = [], [within] if within else []
         with self._any_thread() as link:
             for top in reversed(link.root.query_tree().children):
+                if within and not rest:
+                    break
                 with suppress(*_GONE):
-                    if _viewable(top):
-                        window = _describe(link, _client(link, top) or top)
-                        found.append(replace(window, area=link.area(top)))
+                    if not _viewable(top):
+                        continue
+                    area = link.area(top)
+                    if not within or any(map(area.overlaps, rest)):
+                        found.append(replace(_describe(link, _client(link, top) or top), area=area))
+                        rest = [part for piece in rest for part in piece.minus(area)]
         return found
 
     def at(self, point: Point) -> Window | None:
