@@ -49,8 +49,11 @@ def examine(stage, case, *, rule=True, pictures=None):
         before = stage.grab() if pictures else None
         x, y = frame.from_screen(point)
         point = frame.to_screen(x, y)
-        for pause in (1, 0) if scene.prelude else ():
-            desktop.click(*shot.from_screen(bounds[scene.prelude].centre), shot)
+        for widget, pause in scene.prelude:
+            same = widget == scene.target
+            desktop.click(
+                *((x, y, frame) if same else (*shot.from_screen(bounds[widget].centre), shot))
+            )
             time.sleep(pause)
         for _ in range(scene.earlier_clicks + 1):
             earlier, began = stage.app.truth(), time.perf_counter()

@@ -62,7 +62,8 @@ def status_line_trails(s):
     status, amount = s.label(s.words(2), *s.far()), s.label("0", 130, -54)
     sums = ["next", [["text", status, s.words(2)] for _ in range(2)]]
     counts = ["next", [["text", amount, number] for number in "12"]]
-    s.prelude = s.pad(0, -60, on=[counts, ["after", s.between(250, 450), sums]])
+    cell = s.pad(0, -60, on=[counts, ["after", s.between(250, 450), sums]])
+    s.prelude = [(cell, 1), (cell, 0)]
     s.hit_or_miss()
 
 
@@ -92,3 +93,30 @@ def near_slider(s):
         s.label(s.words(1), -96, n * pitch + 2)
         s.label(f"{s.between(10, 99)}%", width + 26, n * pitch + 2)
     s.miss(s.pick([s.add("slider", 0, n * pitch, width) for n in range(3)]))
+
+
+@kind("real-work")
+def swatch_above_a_status_line(s):
+    colours, handler = (s.accent, s.ink, "#e0b000", "#808080"), [s.counter(0, 90)]
+    strip = [
+        s.add("box", n * 17, 0, 16, 16, css=f"background:{colours[n % 4]}", on=handler)
+        for n in range(16)
+    ]
+    s.add("box", 0, 17, 1, 34, css=f"background:{s.ink}")
+    status = s.label(s.words(4), 8, 30)
+    s.target, s.meanwhile = s.pick(strip), [["text", status, s.words(4)]]
+
+
+@kind("real-work")
+def large_shape_removed(s):
+    css = f"background:{s.pick([s.accent, '#e0b000'])};border-radius:{s.pick([0, 110])}px"
+    s.target = s.add("box", 0, -60, 220, 220, css=css, on=[s.counter(*s.far())])
+    s.meanwhile, s.stale = [["hide", s.target]], True
+
+
+@kind("real-work")
+def tooltip_closed_by_a_repeat(s):
+    s.target, s.hits = s.add("icon", icon=s.pick(ICONS), tooltip=s.words(3)), False
+    s.rest = s.add("icon", 60, 0, icon=s.pick(ICONS), tooltip=s.words(3))
+    s.moving.append(s.rest)  # its tooltip opens while the model thinks
+    s.prelude = [(s.target, 1)]

@@ -65,7 +65,7 @@ class Scene:
         self.target_moves = False
         self.moving = []  # widgets that change on their own
         self.rest = None  # the widget that the pointer starts on
-        self.prelude = None  # a widget that is clicked twice, the second time just beforehand
+        self.prelude = []  # widgets that are clicked first, each with the seconds that follow
         self.earlier_clicks = 0
         self.monitors = 1
         kind.build(self)

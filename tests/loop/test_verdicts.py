@@ -25,6 +25,10 @@ def slow_fade(world, canvas):
     fill(canvas, (400, 300, 200, 30), 255 - int(20 * min(1, max(0, world.since_press()) / 2)))
 
 
+def very_slow_fade(world, canvas):
+    fill(canvas, (400, 300, 200, 30), 255 - int(10 * max(0, world.since_press()) ** 2))
+
+
 def spinner(world, canvas):
     angle = world.now * 360 % 360
     cv2.ellipse(canvas, (480, 60), (12, 12), angle, 0, 100, (40, 40, 40, 255), 3)
@@ -82,7 +86,13 @@ DISTRACTORS = [spinner, clock, caret, ball, hover_fade, tooltip]
 
 @pytest.mark.parametrize(
     "painter",
-    [effect(), effect(delay=0.3), effect((0, 170, 640, 40), (255, 251, 248)), slow_fade],
+    [
+        effect(),
+        effect(delay=0.3),
+        effect((0, 170, 640, 40), (255, 251, 248)),
+        slow_fade,
+        very_slow_fade,
+    ],
 )
 def test_a_faint_or_slow_effect_is_seen(painter):
     assert click(painter)[1].verdict == "changed"
@@ -163,6 +173,42 @@ def test_a_tooltip_over_the_target_that_goes_with_the_pointer_does_not_refuse():
     world.think(2)
     world.desktop.click(*BUTTON.centre, shot)
     assert len(world.pressed) == 1
+
+
+def test_an_old_hover_that_goes_only_with_the_press_is_no_effect():
+    def card(world, canvas):
+        lit = world.pointer.y < 40 or world.now - world.moved_at < 0.06
+        fill(canvas, (0, 0, 120, 40), 170 if lit else 230)
+
+    assert click(card)[1].verdict == "unchanged"
+
+
+@pytest.mark.parametrize("beneath", [[], [effect((310, 220, 9, 9), delay=2)]], ids=["idle", "acts"])
+def test_a_marked_tooltip_that_a_repeat_closes_hides_no_effect_and_is_none(beneath):
+    def showing():
+        return len(world.pressed) == 1 and world.since_press() > 1
+
+    tip = Rect(300, 215, 120, 22)
+    world = Simulated(*beneath, lambda _, canvas: showing() and fill(canvas, tip, 60))
+    world.tooltip = lambda: tip if showing() else None
+    world.desktop.click(*BUTTON.centre, world.desktop.screenshot())
+    world.think(3)
+    assert beneath or not world.desktop.screenshot().late_effect
+    world.desktop.screenshot()
+    assert world.desktop.click().verdict == ("changed" if beneath else "unchanged")
+
+
+def test_keys_sent_along_with_a_stale_click_are_held_back():
+    world = Simulated(labelled(lambda world: "Drop" if later(world) else "Save"))
+    shot = world.desktop.screenshot()
+    world.think(2)
+    assert world.desktop.perform("click", {"x": 300, "y": 190, "frame": shot.frame.id}).refusal
+    assert world.desktop.perform("type", {"text": "late"}).refusal == "skipped"
+    assert world.desktop.perform("press", {"keys": "enter"}).refusal == "skipped"
+    assert world.events == []
+    world.think(1.1)
+    world.desktop.type("meant")
+    assert world.events == [("meant", True)]
 
 
 def test_a_change_is_placed_on_something_that_changed():
@@ -266,6 +312,7 @@ def later(world):
         [labelled(lambda world: "Drop" if later(world) else "Save")],
         [labelled(lambda world: "No. 7" if later(world) else "No. 1")],
         [labelled(box=lambda world: BUTTON.shift(0, 30 * later(world)))],
+        [lambda world, canvas: later(world) or fill(canvas, BUTTON.grow(80), (0, 220, 255))],
         [
             labelled(),
             lambda world, canvas: later(world) and fill(canvas, (200, 120, 300, 200), 240),
@@ -285,6 +332,10 @@ def test_a_stale_target_is_not_pressed(painters):
         [labelled(shade=lambda world: (60, 255) if BUTTON.holds(world.pointer) else (225, 0))],
         [lambda world, canvas: later(world) and fill(canvas, BUTTON.grow(2), 30), labelled()],
         [labelled(), lambda world, canvas: write(canvas, str(later(world)), 360, 199)],
+        [
+            lambda world, canvas: later(world) or fill(canvas, (20, 180, 600, 28), 200),
+            lambda world, canvas: write(canvas, "A row that was selected", 30, 199),
+        ],
     ],
 )
 def test_restyling_and_changes_elsewhere_do_not_refuse(painters):

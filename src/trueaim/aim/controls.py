@@ -9,7 +9,6 @@ from trueaim.aim.geometry import Point, Rect, merge
 from trueaim.aim.pixels import Pixels, Sample
 
 EDGE_CONTRAST = 9
-TALLEST_WORD = 40
 LARGEST = (520, 130)
 SEARCH = (2 * LARGEST[0], 2 * LARGEST[1] + 100)
 
@@ -65,7 +64,7 @@ def _is_ruled(grey: Pixels) -> bool:
 
 
 def _is_line(box: Rect) -> bool:
-    return min(box.size) <= 3 and max(box.size) > 16
+    return min(box.size) == 1 or (min(box.size) <= 3 and max(box.size) > 16)
 
 
 def _handicap(control: Control) -> int:
@@ -118,8 +117,9 @@ def _long_runs(mask: Pixels, length: int) -> tuple[Pixels, Pixels]:
 def _gather(shapes: list[Rect], scraps: list[Rect]) -> list[Control]:
     """Joins scraps into words. A small shape among them is a letter or a dot, not a control."""
     # A panel's broken border is a scrap too, and would join up all that lies in it.
-    tall = (scrap for scrap in scraps if scrap.height > TALLEST_WORD)
-    borders = [box for box in tall if any(box != s and box.covers(s) for s in scraps)]
+    sizeable = [box for box in scraps + shapes if min(box.size) >= 8]
+    tall = (scrap for scrap in scraps if scrap.height > 24)
+    borders = [box for box in tall if any(box != s and box.covers(s) for s in sizeable)]
     shapes, scraps = shapes + borders, [scrap for scrap in scraps if scrap not in borders]
     # The bars of one icon lie apart, and would each be taken for a dash.
     bars = [scrap for scrap in scraps if scrap.height <= 5 and scrap.width <= 48]
@@ -133,7 +133,7 @@ def _gather(shapes: list[Rect], scraps: list[Rect]) -> list[Control]:
             for group in groups
         )
 
-    letters = [shape for shape in shapes if shape.height < TALLEST_WORD and is_letter(shape)]
+    letters = [shape for shape in shapes if shape.height < 40 and is_letter(shape)]
     found = [Control(shape, "control") for shape in shapes if shape not in letters]
     for box in _lines(groups + letters):
         found.append(Control(box, "text" if box.width > 1.6 * box.height else "control"))

@@ -191,13 +191,12 @@ class Motion:
         kin = self._log[self._near(patch.box, TOUCH, now)]
         # A moving outline accounts for itself, and not for what is drawn inside it.
         kin = kin[~_hollow(kin) | (_longer_side(kin) < 1.5 * max(patch.box.size))]
-        if (
-            not len(kin)
-            or not _fits(patch.box, kin)
-            or patch.weight > 400 + 10 * kin["weight"].max()
-        ):
+        if not len(kin) or not _fits(patch.box, kin):
             return False, _Run(now)
         last = kin[kin["time"] == kin["time"].max()]
+        # The page's loading is no measure of how much one step changes.
+        if patch.weight > 400 + 10 * np.append(kin[kin["steps"] > 1], last)["weight"].max():
+            return False, _Run(now)
         parent = last[last["steps"].argmax()]
         gap, steps = now - parent["time"], int(parent["steps"])
         pace = min(gap, parent["gap"]) if steps > 1 else gap

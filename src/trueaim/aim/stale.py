@@ -60,6 +60,8 @@ def _replaced(seen: Sample, now: Sample, point: Point, hovered: bool) -> bool:
     # A blank box, such as a checkbox or a swatch, is known by its outline.
     if not old.any() and _edges_lost(seen.crop(whole).pixels, now.crop(whole).pixels, lines=True):
         return True
+    if not old.any() and _shape_gone(seen, now, point):
+        return True
     steps = sorted(range(-WOBBLE, WOBBLE + 1), key=abs)
     places = (face.shift(dx, dy) for dy in steps for dx in steps)
     return not any(
@@ -67,6 +69,16 @@ def _replaced(seen: Sample, now: Sample, point: Point, hovered: bool) -> bool:
         for place in places
         if now.area.covers(place)
     )
+
+
+def _shape_gone(seen: Sample, now: Sample, point: Point) -> bool:
+    """Whether the plain shape round the point, however large, has lost its colour and outline."""
+    x, y = point.x - seen.area.x, point.y - seen.area.y
+    if abs(int(seen.pixels[y, x]) - int(now.pixels[y, x])) < controls.EDGE_CONTRAST:
+        return False
+    *_, bounds = cv2.floodFill(seen.pixels.copy(), None, (x, y), (0,))
+    shape = Rect(*bounds).shift(seen.area.x, seen.area.y).grow(2)
+    return _edges_lost(seen.crop(shape).pixels, now.crop(shape).pixels, lines=False)
 
 
 def _target(seen: Sample, point: Point) -> tuple[Rect, Rect]:
@@ -86,7 +98,8 @@ def _target(seen: Sample, point: Point) -> tuple[Rect, Rect]:
         face = box.grow(-max(3, min(box.size) // 5), -max(3, min(box.size) // 6))
         face = Rect.hull([face, *inside])
     else:
-        face = box.grow(1).clip(point.around(320, 90))
+        # What is taller than a line of words may be several things that touch.
+        face = box.grow(1).clip(point.around(320, 90 if box.height <= 40 else 2 * ROW_HALF_HEIGHT))
     return box.grow(2).clip(seen.area), face.clip(seen.area)
 
 

@@ -50,7 +50,7 @@ class Connection:
         if not self.name:
             raise Unavailable(
                 "DISPLAY is not set, so there is no screen to use. Set DISPLAY (such as :0) in "
-                "the environment that starts trueaim, or run `trueaim doctor`."
+                "the environment that starts trueaim."
             )
         try:
             self.x = _Display(self.name)
@@ -111,7 +111,7 @@ class Connection:
     def read(self, window: Any, name: str) -> Any:
         """A property's value, which is empty if the window lacks it."""
         found = window.get_full_property(self.x.get_atom(name), X.AnyPropertyType, 256)
-        return found.value if found else b""
+        return found.value if found else ()
 
     def text(self, window: Any, name: str) -> str:
         found = window.get_full_property(self.x.get_atom(name), X.AnyPropertyType, 256)

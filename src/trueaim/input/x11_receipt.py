@@ -27,7 +27,7 @@ def await_receipt(link: Connection) -> None:
     if window is None:
         return
     try:
-        if link.x.get_atom("_NET_WM_PING") in list(link.read(window, "WM_PROTOCOLS")):
+        if link.x.get_atom("_NET_WM_PING") in link.read(window, "WM_PROTOCOLS"):
             _ping(link, window)
         elif pid := link.pid(window):
             _await_idle(link, psutil.Process(pid), PATIENCE_SECS)

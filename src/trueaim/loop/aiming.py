@@ -70,6 +70,7 @@ def approach(call: Call, point: Point, not_before: float = -math.inf) -> None:
         origin, began = hands.position(), clock.now()
         if origin != point:
             watch.motion.restart([point, origin or point], began)
+            session.under_tooltip()
             session.arrival = Arrival(origin or point, point, began, watch.snapshot())
             if hands.buttons and origin:
                 hands.glide([origin, point], clock.sleep)
@@ -163,6 +164,7 @@ def _check(call: Call, target: Target) -> None:
             or stale.why_gone(entry.seen, grey(live), point, moving, hovered=True)
         )
     if reason:
+        session.stale_at = session.clock.now()
         raise Refused(
             "stale",
             f"The target is not as frame {entry.frame.id} showed it: {reason}. "

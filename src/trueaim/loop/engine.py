@@ -161,6 +161,8 @@ class Engine:
         session, presses = call.session, call.session.hands.presses
         session.watch.stay_awake()
         session.aftermath.learn(when for when, _ in session.watch.surprises.copy())
+        if action.effect != "keyboard":
+            session.stale_at = -math.inf
         try:
             self._policy.admit(action)
             late.check(call)

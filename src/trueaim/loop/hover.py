@@ -47,11 +47,14 @@ class Hover:
             return False
         point, live = self._arrival.point, self._watch.live
         ends = point, self._arrival.origin
-        if any(map(box.grow(0, 20 if box.height <= 3 else 0).holds, ends)):
+        underline = box.grow(0, 20 if box.height <= 3 else 0)
+        if underline.holds(point):
             faint = not changed_pixels(self._pressed_on, live, box, noise=16)
-            if not (slow or gradual or (faint and self._began_on_arrival(box))):
-                return False
-            return not box.holds(point) or self._recoloured(box)
+            unhurried = slow or gradual or (faint and self._began_on_arrival(box))
+            return unhurried and (not box.holds(point) or self._recoloured(box))
+        if underline.holds(self._arrival.origin):
+            # A busy application may let go of the old hover only as it takes the press.
+            return slow or gradual or self._recoloured(box)
         if box.width > TOOLTIP_WIDTH or box.height > TOOLTIP_HEIGHT:
             return False
         plaque = is_plaque(self._pressed_on, live, box)
@@ -60,7 +63,7 @@ class Hover:
         # A tooltip's own delay may run out just after the press.
         return slow or plaque
 
-    def tooltip_closed(self, box: Rect) -> bool:
+    def popup_closed(self, box: Rect) -> bool:
         """Whether something beside the pointer, which came with it, has merely gone again."""
         beside = 0 < box.distance(self._arrival.point) <= TOOLTIP_HEIGHT
         small = box.width <= TOOLTIP_WIDTH and 14 <= box.height <= TOOLTIP_HEIGHT

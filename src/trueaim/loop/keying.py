@@ -9,6 +9,8 @@ from trueaim.loop.call import Call
 from trueaim.loop.trial import Trial
 
 REPEAT_SECS = 0.01
+SAME_TURN_SECS = 1.0
+"""A call this soon after a refusal was written before the model could read it."""
 
 
 def type_text(call: Call, action: Type) -> None:
@@ -75,6 +77,10 @@ def begin(call: Call, keys: str) -> Trial:
     session = call.session
     late.refuse_repeat(call, keys)
     began = session.clock.now()
+    if began - session.stale_at < SAME_TURN_SECS and keys != "esc":
+        raise Refused(
+            "skipped", "The press before this was refused, so no keys were sent. Aim again first."
+        )
     # A window that gets the focus back redraws itself, which is no effect of the keys.
     redraw_secs = 0.15 if session.focus.claim() else 0.0
     aiming.settle(call, [], began, session.clock.now() + redraw_secs)

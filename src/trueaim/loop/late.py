@@ -34,6 +34,8 @@ def check(call: Call, *, final: bool = False) -> None:
         live = session.watch.live
         boxes = surprises_since(session, last.time)
         boxes = [box for box in boxes if changed_pixels(last.screen, live, box)]
+    if boxes and (tooltip := session.backend.system.tooltip()):
+        boxes = [box for box in boxes if not tooltip.covers(box)]
     if boxes:
         call.result.late_effect = merge(boxes, 24)[:5]
         call.repeats, session.unanswered = last.what, None

@@ -1,5 +1,6 @@
 """Everything that the loop knows about one desktop while its monitors stay as they are."""
 
+import math
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -52,9 +53,13 @@ class Session:
     """How the pointer got here, until the next press."""
     hovered: Screen | None = None
     """The screen once the hover effects of `arrival` had finished."""
+    bare: Screen | None = None
+    """The screen when it last showed no tooltip."""
     last_press: Pressed | None = None
     unanswered: Unanswered | None = None
     reported_pointer: Point | None = None
+    stale_at: float = -math.inf
+    """When a press was refused as stale, if only keys have been asked for since."""
     last_result_time: float = 0.0
     aftermath: Aftermath = field(default_factory=Aftermath)
 
@@ -75,7 +80,16 @@ class Session:
     def trial(self, point: Point | None = None) -> Trial:
         """Call just before sending input."""
         trailing = self.aftermath.may_last(self.clock.now())
-        return Trial(self.watch, self.clock, point, self.backend.system.effort(point), trailing)
+        effort = self.backend.system.effort(point)
+        return Trial(self.watch, self.clock, point, effort, trailing, self.under_tooltip())
+
+    def under_tooltip(self) -> Screen | None:
+        """What a tooltip now hides. If there is none, the screen is remembered for the next."""
+        if not (tooltip := self.backend.system.tooltip()):
+            self.bare = self.watch.snapshot()
+        elif self.bare and (hidden := self.bare.crop(tooltip)).area.area:
+            return Screen({hidden.area: hidden.pixels})
+        return None
 
     def attending(self) -> AbstractContextManager[None]:
         return self.watch.attending(self.focus.blind_spots())

@@ -73,13 +73,18 @@ class Trial:
         point: Point | None,
         effort: Callable[[], float] = float,
         trailing: bool = False,
+        tooltip: Screen | None = None,
     ) -> None:
-        """`effort` meters the application's work. `trailing`: the last action has barely ended."""
+        """`effort` meters the application's work. `trailing`: the last action has barely ended.
+
+        `tooltip` is what lies under the tooltip that now shows.
+        """
         self._effort, self._metered, self._trailing = effort, (clock.now(), effort()), trailing
         self._watch, self._clock, self._point = watch, clock, point
         self._suspects: list[_Suspect] = []
         self._ignored: set[Rect] = set()
         self._hover: Hover | None = None
+        self._tooltip = tooltip
         self._quiet = QUIET_SECS
         self._began, self._sent, self._motion_steps = clock.now(), float("inf"), 0
         self._was_moving = bool(point) and self._holds_point(self._moving_nearby())
@@ -128,6 +133,8 @@ class Trial:
                 self._take(self._watch.until(settles if settles > now else deadline, learn=False))
             elif self._working(0.7):
                 working_until = now + 0.1
+            elif now < self._sent + LONGEST_EFFECT_SECS and self._creeping(now):
+                deadline = now + 0.1
             else:
                 # Not every driver reports every redraw, so "unchanged" rests on a full comparison.
                 seen = self._watch.look(learn=False, everywhere=True)
@@ -143,6 +150,13 @@ class Trial:
         playing = self._motion_steps > 15 * (now - self._began)
         patient = now < self._sent + LONGEST_WORK_SECS and not playing
         return patient and self._metered[1] - before > share * (now - then) > 0.001
+
+    def _creeping(self, now: float) -> bool:
+        """Whether a slow fade has begun, and is still too faint to tell from repainting."""
+        seen = self._visible()
+        return any(
+            now - s.last < 0.25 and s.box.area > 1000 for s in self._suspects if s not in seen
+        )
 
     def _settles(self, suspects: list[_Suspect]) -> float:
         def quiet(suspect: _Suspect) -> float:
@@ -258,7 +272,13 @@ class Trial:
     def _visible(self) -> list[_Suspect]:
         live = self._watch.live
         differing = (s for s in self._suspects if changed_pixels(self.before, live, s.box))
-        return [s for s in differing if not (self._hover and self._hover.tooltip_closed(s.box))]
+        return [s for s in differing if not self._uncovered(s.box)]
+
+    def _uncovered(self, box: Rect) -> bool:
+        """Any input closes a tooltip, so that is no effect."""
+        if self._tooltip and self._tooltip.crop(box).area == box:
+            return not changed_pixels(self._tooltip, self._watch.live, box)
+        return self._hover is not None and self._hover.popup_closed(box)
 
     def _moving_nearby(self) -> list[Rect]:
         assert self._point

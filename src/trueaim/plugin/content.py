@@ -41,7 +41,10 @@ def refusal(reason: str, text: str) -> Result:
 
 def joined(results: list[Result], outcome: Result) -> Result:
     """`outcome`, with the text and images of all the results."""
-    text = " ".join(result.text for result in results if result.text)
+    text = ""
+    for result in results:
+        # Each ends by saying what is still held, and once is enough.
+        text = text if text.endswith(result.text) else f"{text} {result.text}".lstrip()
     frames = [frame for result in results for frame in result.frames]
     return outcome.model_copy(update={"text": text, "frames": frames})
 

@@ -46,6 +46,10 @@ class System:
         """The id of the window that would receive keys."""
         return None
 
+    def tooltip(self) -> Rect | None:
+        """Where a tooltip shows, if the platform marks it as one."""
+        return None
+
     def effort(self, point: Point | None) -> Callable[[], float]:
         """A meter of the seconds worked by the application at `point`, or else the focused one."""
         return float

@@ -70,6 +70,15 @@ class X11System(System):
             window = self._link.focused_window()
         return str(window.id) if window else None
 
+    def tooltip(self) -> Rect | None:
+        link = self._link
+        with link.alive(), suppress(*_GONE):
+            top = next(filter(_viewable, link.root.query_tree().children[:-9:-1]), None)
+            kinds = link.read(top, "_NET_WM_WINDOW_TYPE") if top else ()
+            if link.x.get_atom("_NET_WM_WINDOW_TYPE_TOOLTIP") in kinds:
+                return link.area(top)
+        return None
+
     def effort(self, point: Point | None) -> Callable[[], float]:
         link = self._link
         with link.alive(), suppress(*_GONE):
