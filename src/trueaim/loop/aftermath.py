@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 USUAL_SECS = 0.25
 LONGEST_SECS = 0.6
-MARGIN_SECS = 0.05
+MARGIN_SECS = 0.03
 
 
 class Aftermath:
