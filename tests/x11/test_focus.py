@@ -50,3 +50,10 @@ def test_the_host_is_never_typed_into_and_its_output_is_no_effect(desk, tmp_path
         desk.stop(host)
         assert json.loads(report.read_text()) == ["host_focused", "changed", "unchanged"]
         assert target.text == "given back"
+
+
+def test_a_window_whose_list_of_atoms_is_text_still_takes_keys(desk, desktop):
+    with Terminal(desk) as terminal:
+        desk.run(*f"xprop -id {terminal.window} -f WM_PROTOCOLS 8s -set WM_PROTOCOLS x".split())
+        desktop.type("a\nb")
+        eventually(lambda: terminal.text == "a\nb")

@@ -108,10 +108,10 @@ class Connection:
     def window(self, window_id: int) -> Any:
         return self.x.create_resource_object("window", window_id)
 
-    def read(self, window: Any, name: str) -> Any:
-        """A property's value, which is empty if the window lacks it."""
+    def read(self, window: Any, name: str) -> list[int]:
+        """A property's numbers, of which there are none if the window lacks it."""
         found = window.get_full_property(self.x.get_atom(name), X.AnyPropertyType, 256)
-        return found.value if found else ()
+        return list(found.value) if found else []
 
     def text(self, window: Any, name: str) -> str:
         found = window.get_full_property(self.x.get_atom(name), X.AnyPropertyType, 256)

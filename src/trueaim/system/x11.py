@@ -74,7 +74,7 @@ class X11System(System):
         link = self._link
         with link.alive(), suppress(*_GONE):
             top = next(filter(_viewable, link.root.query_tree().children[:-9:-1]), None)
-            kinds = link.read(top, "_NET_WM_WINDOW_TYPE") if top else ()
+            kinds = link.read(top, "_NET_WM_WINDOW_TYPE") if top else []
             if link.x.get_atom("_NET_WM_WINDOW_TYPE_TOOLTIP") in kinds:
                 return link.area(top)
         return None
