@@ -34,3 +34,11 @@ def browser(desk):
 def desktop(desk):
     with trueaim.connect(desk.name) as desktop:
         yield desktop
+
+
+@pytest.fixture
+def local(desk, monkeypatch):
+    """Makes the desk this machine's own desktop."""
+    monkeypatch.setenv("DISPLAY", desk.name)
+    for name in ("WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
+        monkeypatch.delenv(name, raising=False)

@@ -6,11 +6,11 @@ Positions are pixels of a 1280x720 screenshot.
 from contextlib import contextmanager
 from pathlib import Path
 
-from anthropic.types.beta import BetaToolUseBlock
 from google.genai.types import FunctionCall
 from pybase64 import b64decode
 
 import trueaim
+from tests.plugin.routes import tool_use
 from tests.rig.mcp import RawServer
 from tests.rig.shell import Shell
 from trueaim.loop.actions import ACTIONS
@@ -105,9 +105,7 @@ def command_line(desk):
 @contextmanager
 def claude(desk):
     def call(action, arguments):
-        name, given = ANTHROPIC[action](**arguments)
-        use = {"type": "tool_use", "id": "t", "toolset_name": "computer"}
-        blocks = toolset.tool_result(BetaToolUseBlock(**use, name=name, input=given))["content"]
+        blocks = toolset.tool_result(tool_use(*ANTHROPIC[action](**arguments)))["content"]
         text = " ".join(block.get("text", "") for block in blocks)
         images = [block["source"]["data"] for block in blocks if block["type"] == "image"]
         return text, images and b64decode(images[-1])

@@ -1,7 +1,5 @@
 """The Python API beside the bare minimum, and beside pyautogui with Pillow."""
 
-import subprocess
-
 import cv2
 import mss
 import numpy as np
@@ -12,7 +10,7 @@ from benchmarks.speed.peers import install
 from benchmarks.speed.scenes import SCENES, repaint
 from benchmarks.speed.timing import Times, row, table
 from tests.rig.browser import Browser
-from tests.rig.desk import Desk
+from tests.rig.desk import PIPES, Desk
 
 PYAUTOGUI = """
 import io, sys, time, pyautogui
@@ -32,9 +30,8 @@ def bare(grabber):
 
 def pyautogui_times(desk, browser, runs):
     python = install("pyautogui", "pyautogui", "pillow") / "python"
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     env = desk.env | {"XDG_SESSION_TYPE": "x11", "XAUTHORITY": "/dev/null"}
-    child, times = desk.spawn(python, "-c", PYAUTOGUI, env=env, **pipes), Times()
+    child, times = desk.spawn(python, "-c", PYAUTOGUI, env=env, **PIPES), Times()
     for _ in range(runs):
         repaint(browser)
         print(file=child.stdin, flush=True)

@@ -1,6 +1,5 @@
 """What the safety rules and the accessibility tree cost."""
 
-import subprocess
 import sys
 import time
 from contextlib import closing
@@ -10,7 +9,7 @@ from benchmarks.speed.scenes import BUTTONS, blank
 from benchmarks.speed.timing import Times, row, table
 from tests.rig.accessible import AccessibleDesk
 from tests.rig.browser import Browser
-from tests.rig.desk import eventually
+from tests.rig.desk import PIPES, eventually
 from tests.rig.form import Form
 from trueaim import Desktop
 from trueaim.aim.geometry import Point
@@ -51,7 +50,7 @@ def _clicks(desk, where, spots, runs):
 
 def _release_after_kill(desk):
     program = "import trueaim; trueaim.connect().key('shift', 'down'); print(flush=True); input()"
-    agent = desk.spawn(sys.executable, "-c", program, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    agent = desk.spawn(sys.executable, "-c", program, **PIPES)
     agent.stdout.readline()
     assert desk.held()
     with (times := Times()).one():

@@ -1,10 +1,8 @@
 """`trueaim doctor --self-test` on a real X desktop, over a page that notes stray input."""
 
-import subprocess
-import sys
-
 import pytest
 
+from tests.rig.shell import doctor
 from trueaim.aim.geometry import Point
 from trueaim.bench import selftest
 from trueaim.input.x11 import X11Input
@@ -22,13 +20,8 @@ def strays(browser):
     return lambda: browser.events("mousedown", "wheel", "keydown")
 
 
-def doctor(desk, **env):
-    command = [sys.executable, "-m", "trueaim", "doctor", "--self-test"]
-    return subprocess.run(command, env=desk.env | env, capture_output=True, text=True)
-
-
 def test_it_passes_among_things_of_the_same_colours(desk, strays):
-    done = doctor(desk)
+    done = doctor(desk.env, "--self-test")
     assert (done.returncode, done.stdout.count("ok    self-test")) == (0, 6), done
     assert not strays()
 
@@ -55,7 +48,7 @@ def test_a_back_end_that_drops_characters_fails(desk, monkeypatch, capsys):
 
 def test_without_tk_it_gives_the_remedy(desk, tmp_path):
     (tmp_path / "_tkinter.py").write_text("raise ImportError('no Tk')")
-    done = doctor(desk, PYTHONPATH=str(tmp_path))
+    done = doctor(desk.env | {"PYTHONPATH": str(tmp_path)}, "--self-test")
     assert done.returncode == 1
     assert "Install python3-tk" in done.stdout
 

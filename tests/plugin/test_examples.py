@@ -2,15 +2,14 @@
 
 import re
 import shlex
-from pathlib import Path
 
 import pytest
 
 from tests.plugin.dialects import Claude, Functions, Gemini, Gpt, check_the_dot, press_the_dot
 from tests.plugin.scripted import ANSWER
+from tests.rig.shell import PROJECT
 from trueaim.cli import main
 
-DOCS = Path(__file__).parents[2] / "docs"
 LOCAL_SERVER = "http://localhost:8000/v1"
 PYTHON = {
     "trueaim run": press_the_dot(Claude()),
@@ -29,7 +28,7 @@ COMMANDS = {"claude": Claude(), "gpt": Gpt(), "gemini": Gemini(), "qwen3": Funct
 def examples(language):
     """Each fenced block, with the heading above it."""
     for page in ("frameworks.md", "native-tools.md"):
-        heading, text = None, (DOCS / page).read_text(encoding="utf-8")
+        heading, text = None, (PROJECT / "docs" / page).read_text(encoding="utf-8")
         for found in re.finditer(r"^#+ ([^\n]+)|^```(\w*)\n(.*?)^```", text, re.M | re.S):
             heading = found[1] or heading
             if found[3] and language in (found[2], None):
@@ -39,13 +38,6 @@ def examples(language):
 def test_every_example_is_of_a_kind_that_is_run():
     counts = [len(list(examples(kind))) for kind in ("python", "sh", "yaml", None)]
     assert counts == [len(PYTHON), 1, 1, len(PYTHON) + 2]
-
-
-@pytest.fixture
-def local(desk, monkeypatch):
-    monkeypatch.setenv("DISPLAY", desk.name)
-    for name in ("WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
-        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.mark.usefixtures("local")

@@ -1,14 +1,13 @@
 import asyncio
 import json
 import signal
-import subprocess
-import sys
 import time
 
 import pytest
 
 from tests.rig.desk import Desk, eventually
 from tests.rig.mcp import RawServer, client, last_image, words
+from tests.rig.shell import doctor
 from tests.rig.sight import find
 from tests.x11.test_aim import dot
 
@@ -131,19 +130,7 @@ def test_it_follows_a_resize_and_a_restart():
             assert click(after).startswith("unchanged")
 
 
-def test_help_loads_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", "-m", "trueaim", "--help"]
-    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    loaded = {line.split("|")[-1].strip() for line in imports.splitlines()}
-    assert "trueaim.cli" in loaded
-    assert not {"cv2", "numpy", "mcp"} & loaded
-
-
 def test_doctor(desk):
-    def doctor(env):
-        command = [sys.executable, "-m", "trueaim", "doctor"]
-        return subprocess.run(command, env=env, capture_output=True, text=True)
-
     working, blind = doctor(desk.env), doctor({})
     assert (working.returncode, blind.returncode) == (0, 1)
     assert "1920x1080" in working.stdout

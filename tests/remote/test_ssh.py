@@ -208,11 +208,9 @@ def test_doctor_runs_on_the_far_side(sshd, target, desk, browser, capsys):
     assert "Xvfb is missing" in report
 
 
-def test_the_windows_route_runs_an_exe_over_the_same_pipe(sshd, desk, browser, monkeypatch):
+def test_the_windows_route_runs_an_exe_over_the_same_pipe(sshd, browser, local):
     """A script stands in for the program that WSL would start on Windows."""
     (sshd.root / "near/trueaim.exe").symlink_to(sshd.bin / "trueaim")
-    monkeypatch.setenv("DISPLAY", desk.name)
-    monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
     with trueaim.connect("windows") as desktop:
         hit_the_dot(desktop, browser)
     assert "Accepted" not in sshd.log
@@ -241,8 +239,6 @@ def test_a_trace_is_written_on_this_side_only(sshd, target, browser, tmp_path, m
 
 def test_a_wayland_desktop_is_reached_by_its_socket(sshd):
     with Sway((1280, 720, 1)) as sway, sway.browser() as browser:
-        stage = PageStage(None, browser)
-        with trueaim.connect(f"ssh://far?display={sway.socket}", allow_input=True) as desktop:
-            desktop.screenshot()
-            desktop.click(*find(desktop.zoom(100, 50, 100, 100).frame.png))
-        assert stage.state()["hits"] == 1
+        target = f"ssh://far?display={sway.socket}"
+        with trueaim.connect(target, allow_input=True) as desktop:
+            hit_the_dot(desktop, browser)

@@ -134,8 +134,9 @@ def test_keys_never_reach_the_terminal_that_runs_the_verbs(shell, desk):
         assert eventually(lambda: terminal.text) == "y"
 
 
-def test_the_client_loads_no_heavy_library(shell):
-    done = shell.run(sys.executable, "-X", "importtime", "-m", "trueaim", "screenshot")
+@pytest.mark.parametrize("word", ["--help", "screenshot"])
+def test_the_client_loads_no_heavy_library(shell, word):
+    done = shell.run(sys.executable, "-X", "importtime", "-m", "trueaim", word)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert (done.returncode, "pydantic" in loaded) == (0, True)
     assert not loaded & {"numpy", "cv2", "mcp"}

@@ -1,6 +1,7 @@
 """Chromium on a desk, showing pages that log their own events."""
 
 import tempfile
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from tests.rig.desk import eventually
@@ -16,7 +17,7 @@ addEventListener('contextmenu', e => e.preventDefault());
 </script>"""
 
 
-class Browser(chromium.Page):
+class Browser(chromium.Page, AbstractContextManager):
     """Fills the screen, so that page pixels are screen pixels, unless given a `window`."""
 
     def __init__(self, desk, *flags, window=None):
@@ -58,9 +59,6 @@ class Browser(chromium.Page):
     def close(self):
         self._desk.stop(self.process)
         self._folder.cleanup()
-
-    def __enter__(self):
-        return self
 
     def __exit__(self, *_):
         self.close()

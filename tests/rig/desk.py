@@ -4,9 +4,11 @@ import os
 import signal
 import subprocess
 import time
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 
 from trueaim.display.xvfb import Xvfb
+
+PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
 
 
 def eventually(probe, timeout=20.0):
@@ -18,7 +20,7 @@ def eventually(probe, timeout=20.0):
     return value
 
 
-class Desk:
+class Desk(AbstractContextManager):
     def __init__(self, width=1920, height=1080, *, manager=True, name=None):
         self.server = Xvfb(width, height, name)
         self.name, self.width, self.height = self.server.name, width, height
@@ -75,9 +77,6 @@ class Desk:
         for child in self._children[::-1]:
             self.stop(child)
         self.server.close()
-
-    def __enter__(self):
-        return self
 
     def __exit__(self, *_):
         self.close()

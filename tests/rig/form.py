@@ -3,11 +3,10 @@
 import json
 import os
 import signal
-import subprocess
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from tests.rig.desk import eventually
+from tests.rig.desk import PIPES, eventually
 
 COMMAND = ["/usr/bin/python3", str(Path(__file__).with_name("form_app.py"))]
 
@@ -15,8 +14,7 @@ COMMAND = ["/usr/bin/python3", str(Path(__file__).with_name("form_app.py"))]
 class Form(AbstractContextManager):
     def __init__(self, desk, title="Form", corner=(100, 100), **env):
         self._desk = desk
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        self.process = desk.spawn(*COMMAND, title, *map(str, corner), env=desk.env | env, **pipes)
+        self.process = desk.spawn(*COMMAND, title, *map(str, corner), env=desk.env | env, **PIPES)
         self.id = eventually(lambda: self["active"] and self["id"])
 
     def __getitem__(self, name):

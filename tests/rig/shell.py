@@ -12,6 +12,11 @@ from pathlib import Path
 import psutil
 
 PROJECT = Path(__file__).parents[2]
+TRUEAIM = [sys.executable, "-m", "trueaim"]
+
+
+def doctor(env, *options):
+    return subprocess.run([*TRUEAIM, "doctor", *options], env=env, capture_output=True, text=True)
 
 
 def examples(page, language):

@@ -2,6 +2,7 @@ import pytest
 
 from tests.rig.desk import Desk
 from tests.rig.person import Person
+from tests.rig.terminal import Terminal
 
 
 @pytest.fixture(autouse=True)
@@ -25,3 +26,9 @@ def env(desk, tmp_path):
 def person(desk):
     with Person(desk) as person:
         yield person
+
+
+@pytest.fixture
+def terminal(desk):
+    with Terminal(desk) as terminal:
+        yield terminal

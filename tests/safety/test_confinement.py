@@ -148,8 +148,7 @@ def living(processes):
     return [process for process in processes if alive(process)]
 
 
-def test_a_private_desktop_works_and_leaves_the_real_one_alone(desk, monkeypatch, capfd):
-    monkeypatch.setenv("DISPLAY", desk.name)
+def test_a_private_desktop_works_and_leaves_the_real_one_alone(desk, local, capfd):
     before = set(psutil.Process().children(recursive=True))
     with (
         input_events(desk) as events,

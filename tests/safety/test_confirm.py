@@ -6,15 +6,8 @@ from mcp_types import ElicitResult, InputRequiredResult
 import trueaim
 from tests.rig import mcp
 from tests.rig.desk import eventually
-from tests.rig.terminal import Terminal
 
 KEYBOARD = "Allow the agent to use the keyboard?"
-
-
-@pytest.fixture
-def terminal(desk):
-    with Terminal(desk) as terminal:
-        yield terminal
 
 
 def test_keyboard_level_asks_a_fixed_question_for_each_use(desk, terminal):

@@ -6,20 +6,12 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
-
 import trueaim
 from tests.rig.desk import Desk, eventually
-from tests.rig.terminal import Terminal
-from tests.safety.witness import TRUEAIM, input_events, stop
+from tests.rig.shell import TRUEAIM
+from tests.safety.witness import input_events, stop
 from trueaim.loop.hands import Hands
 from trueaim.system.halt import Halt
-
-
-@pytest.fixture
-def terminal(desk):
-    with Terminal(desk) as terminal:
-        yield terminal
 
 
 def meanwhile(desktop, action, **arguments):

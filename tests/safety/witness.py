@@ -2,14 +2,12 @@
 
 import re
 import subprocess
-import sys
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
 from tests.rig.desk import eventually
-
-TRUEAIM = [sys.executable, "-m", "trueaim"]
+from tests.rig.shell import TRUEAIM
 
 
 def stop():

@@ -1,7 +1,6 @@
 """Accessibility, in a real GTK application and in Chromium."""
 
 import json
-import subprocess
 import sys
 
 import pytest
@@ -10,6 +9,7 @@ import trueaim
 from tests.rig.browser import Browser
 from tests.rig.desk import eventually
 from tests.rig.form import Form
+from tests.rig.shell import doctor
 from tests.rig.terminal import Terminal
 from trueaim.loop import naming
 from trueaim.system.atspi import AtspiTree
@@ -139,26 +139,13 @@ def test_chromium(desk, desktop, scale):
         assert names == [f"n{n}" for n in range(90)]
 
 
-def test_doctor_notices_that_chromium_is_silent(desk, desktop, form):
-    def doctor():
-        done = subprocess.run(
-            [sys.executable, "-m", "trueaim", "doctor"],
-            env=desk.env,
-            capture_output=True,
-            text=True,
-        )
-        return next(line for line in done.stdout.splitlines() if "accessibility:" in line)
-
-    assert doctor().startswith("ok")
-    env = desk.env
-    desk.env = {name: env[name] for name in env if name != "ACCESSIBILITY_ENABLED"}
-    try:
-        with Browser(desk, window=(600, 60, 500, 400)) as browser:
-            browser.show(PAGE)
-            assert "--force-renderer-accessibility" in doctor()
-            assert desktop.perform("elements").refusal == "unsupported"
-    finally:
-        desk.env = env
+def test_doctor_notices_that_chromium_is_silent(desk, desktop, form, monkeypatch):
+    assert "ok    accessibility:" in doctor(desk.env).stdout
+    monkeypatch.delitem(desk.env, "ACCESSIBILITY_ENABLED")
+    with Browser(desk, window=(600, 60, 500, 400)) as browser:
+        browser.show(PAGE)
+        assert "--force-renderer-accessibility" in doctor(desk.env).stdout
+        assert desktop.perform("elements").refusal == "unsupported"
 
 
 def test_the_tree_for_windows_and_macos_agrees_with_gtk(desk, form):

@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -28,45 +28,45 @@ SLIP = 13
 """How many screen pixels too low the first click is aimed."""
 PICTURES = ("1-screenshot.png", "2-miss.png", "3-hit.png")
 
-Say = Callable[[str], None]
 
-
-def run(output: Path, own_screen: bool, say: Say) -> None:
+def run(output: Path, own_screen: bool) -> None:
     output = make_folder(output, "--output")
-    with _open(own_screen, say) as (desktop, plan, presses):
-        results = _shoot(desktop, lay_out(plan).target.name, say)
+    with _open(own_screen) as (desktop, plan, presses):
+        results = _shoot(desktop, lay_out(plan).target.name)
     for name, result in zip(PICTURES, results, strict=True):
         (output / name).write_bytes(_frame(result).png)
     poster.draw(*results, target_size=PLAN.size).save(output / "demo.png", optimize=True)
     received = ", then ".join(f"({x},{y}) on {on}" for (x, y), on in presses) or "no press"
-    say(f"\nThe range itself received: {received}.\nPictures are in {output}; start with demo.png.")
+    print(
+        f"\nThe range itself received: {received}.\nPictures are in {output}; start with demo.png."
+    )
     if [press.on for press in presses] != ["nothing", "target"]:
         raise Refused("demo_failed", "That is not a miss and then a hit. Run `trueaim doctor`.")
 
 
-def _shoot(desktop: Desktop, colour: str, say: Say) -> list[Result]:
+def _shoot(desktop: Desktop, colour: str) -> list[Result]:
     """Knows the target by its colour only."""
-    say(f"\n1. Look for the {colour} square, which is {PLAN.size} px wide.")
+    print(f"\n1. Look for the {colour} square, which is {PLAN.size} px wide.")
     look = desktop.screenshot()
     x, y = _find(look, colour)
-    say(f"   {_frame(look).caption}\n   The square is at ({x},{y}).")
+    print(f"   {_frame(look).caption}\n   The square is at ({x},{y}).")
 
     slip = round(SLIP * _frame(look).scale)
-    say(f"\n2. Click {slip} px too low on purpose, as a model might.")
+    print(f"\n2. Click {slip} px too low on purpose, as a model might.")
     miss = desktop.click(x, y + slip, look)
-    say(f"   {miss.text}\n   {_frame(miss).caption}")
+    print(f"   {miss.text}\n   {_frame(miss).caption}")
 
     x, y = _find(miss, colour)
-    say(f"\n3. Find the square in the close-up, and click ({x},{y}) there.")
+    print(f"\n3. Find the square in the close-up, and click ({x},{y}) there.")
     hit = desktop.click(x, y, miss)
-    say(f"   {hit.text}\n   {_frame(hit).caption}")
+    print(f"   {hit.text}\n   {_frame(hit).caption}")
     return [look, miss, hit]
 
 
 @contextmanager
-def _open(own_screen: bool, say: Say) -> Iterator[tuple[Desktop, Plan, list[Press]]]:
+def _open(own_screen: bool) -> Iterator[tuple[Desktop, Plan, list[Press]]]:
     if not own_screen and not (sys.platform == "linux" and shutil.which("Xvfb")):
-        say("Running in memory, as there is no Xvfb here. Your screen is not touched.")
+        print("Running in memory, as there is no Xvfb here. Your screen is not touched.")
         practice = Range(PLAN)
         with Desktop(memory.open_engine(practice)) as desktop:
             yield desktop, PLAN, practice.presses
@@ -74,11 +74,11 @@ def _open(own_screen: bool, say: Say) -> Iterator[tuple[Desktop, Plan, list[Pres
     with ExitStack() as stack:
         if own_screen:
             display, area = _own_monitor()
-            say(f"Running on your own screen, {display}. Leave the mouse alone for a moment.")
+            print(f"Running on your own screen, {display}. Leave the mouse alone for a moment.")
         else:
             area = Rect(0, 0, PLAN.width, PLAN.height)
             display = stack.enter_context(Xvfb(*area.size)).name
-            say("Running on a private Xvfb, with real input. Your screen is not touched.")
+            print("Running on a private Xvfb, with real input. Your screen is not touched.")
         from trueaim.bench.window import showing  # python-xlib is installed on Linux only
 
         plan = replace(PLAN, width=area.width, height=area.height)

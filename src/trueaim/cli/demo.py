@@ -24,4 +24,4 @@ def register(commands: Commands) -> None:
 def _run(arguments: argparse.Namespace) -> None:
     from trueaim.bench import demo
 
-    demo.run(arguments.output, arguments.own_screen, print)
+    demo.run(arguments.output, arguments.own_screen)

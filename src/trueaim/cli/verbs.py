@@ -34,8 +34,7 @@ def register(commands: Commands) -> None:
 
 def _bare(action: type[Action]) -> list[str]:
     """The arguments that need no flag: those that the Python method takes by position."""
-    method = getattr(Desktop, action.name, None)
-    parameters = inspect.signature(method).parameters.values() if method else ()
+    parameters = inspect.signature(getattr(Desktop, action.name)).parameters.values()
     in_order = (p.name for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD)
     return [name for name in in_order if name in action.model_fields and name != "frame"]
 
@@ -47,11 +46,9 @@ def _add_arguments(parser: argparse.ArgumentParser, action: type[Action]) -> Non
             f"bare.{name}", nargs="?", metavar=name.upper(), help=f"or as {_flag(action, name)}"
         )
     for name, field in action.model_fields.items():
-        kind: dict[str, Any] = {"metavar": "|".join(_choices(field.annotation)) or name.upper()}
-        if field.annotation in (bool, bool | None):
-            kind = {"action": argparse.BooleanOptionalAction}
+        values = "|".join(_choices(field.annotation)) or name.upper()
         about = (field.description or "").replace("%", "%%")
-        parser.add_argument(_flag(action, name), dest=f"flag.{name}", help=about, **kind)
+        parser.add_argument(_flag(action, name), dest=f"flag.{name}", help=about, metavar=values)
 
 
 def _flag(action: type[Action], name: str) -> str:

@@ -66,7 +66,7 @@ class Link:
                 "XDG_RUNTIME_DIR as they are in the session, or give an X display as the target."
             ) from cause
         self._display, self._registry = self.new("wl_display"), self.new("wl_registry")
-        self._display.handlers = {"error": self._on_error, "delete_id": self._on_delete}
+        self._display.handlers = {"error": self._on_error, "delete_id": self._free.append}
         self._registry.handlers = {"global": self._on_global, "global_remove": self.globals.pop}
         self._display.send("get_registry", self._registry)
         self.sync()
@@ -161,9 +161,6 @@ class Link:
 
     def _on_global(self, key: int, interface: str, version: int) -> None:
         self.globals[key] = interface, version
-
-    def _on_delete(self, number: int) -> None:
-        self._free.append(number)
 
     def _on_error(self, _number: int, _code: int, message: str) -> None:
         raise self._fail(f"refused a request ({message})")

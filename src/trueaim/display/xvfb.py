@@ -7,8 +7,7 @@ import socket
 import struct
 import subprocess
 import tempfile
-from contextlib import suppress
-from typing import Self
+from contextlib import AbstractContextManager, suppress
 
 import psutil
 
@@ -20,7 +19,7 @@ _ANY_HOST, _SERVER_INTERPRETED = 0xFFFF, 5
 _CHANGE_HOSTS, _GET_INPUT_FOCUS = 109, 43
 
 
-class Xvfb:
+class Xvfb(AbstractContextManager["Xvfb"]):
     """Runs until closed, or until this process dies. `name` is its DISPLAY; a free one is chosen
     unless it is given. A `private` one lets in this user alone."""
 
@@ -62,9 +61,6 @@ class Xvfb:
         self.process.wait()
         self._guard.note(pid=None, born=None)
         self._guard.close()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
