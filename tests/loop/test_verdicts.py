@@ -203,12 +203,13 @@ def test_keys_sent_along_with_a_stale_click_are_held_back():
     shot = world.desktop.screenshot()
     world.think(2)
     assert world.desktop.perform("click", {"x": 300, "y": 190, "frame": shot.frame.id}).refusal
-    assert world.desktop.perform("type", {"text": "late"}).refusal == "skipped"
+    assert world.desktop.perform("type", {"text": "escape"}).refusal == "skipped"
     assert world.desktop.perform("press", {"keys": "enter"}).refusal == "skipped"
     assert world.events == []
+    world.desktop.press("Esc")
     world.think(1.1)
     world.desktop.type("meant")
-    assert world.events == [("meant", True)]
+    assert world.events == [("escape", True), ("escape", False), ("meant", True)]
 
 
 def test_a_change_is_placed_on_something_that_changed():
@@ -366,6 +367,15 @@ def test_a_near_miss_names_the_control_in_the_returned_frame():
     near = result.nearby[0]
     assert (near.distance, near.direction) == (9, "right")
     assert BUTTON.holds(result.frame.to_screen(near.x, near.y))
+
+
+def test_a_drag_that_takes_hold_of_nothing_names_what_is_near_its_start():
+    world = Simulated(labelled())
+    shot = world.desktop.screenshot()
+    text = world.desktop.drag(BUTTON.x - 9, 195, 40, 360).text
+    assert (
+        f"Nearest to its start: 90x28 control 9 px right, at (305,194) of {shot.frame.id}" in text
+    )
 
 
 def test_a_far_miss_points_back_to_the_whole_screen():

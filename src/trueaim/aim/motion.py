@@ -19,6 +19,7 @@ from trueaim.aim.geometry import Point, Rect, merge
 from trueaim.aim.pixels import Pixels
 
 MEMORY_SECS = 25.0
+MOST_SIGHTINGS = 3000
 LEARNING_SECS = 1.15
 """Long enough to see a clock tick and a spinner go round. Younger runs may be transitions."""
 LONGEST_TRANSITION_SECS = 1.5
@@ -44,9 +45,9 @@ class _Run(NamedTuple):
 
 
 class Motion:
-    def __init__(self, started: float, capacity: int = 3000) -> None:
+    def __init__(self, started: float) -> None:
         self._started = started
-        self._log = np.zeros(capacity, _SIGHTING)
+        self._log = np.zeros(MOST_SIGHTINGS, _SIGHTING)
         self._log["time"] = -np.inf
         self._next = 0
         self._caret: tuple[Rect, float] | None = None

@@ -17,6 +17,7 @@ def type_text(call: Call, action: Type) -> None:
     session, text = call.session, action.text
     if session.hands.keys:
         raise Refused("bad_input", "Keys are being held, which would alter the text. Let them up.")
+    _refuse_after_stale_press(call)
     with session.attending():
         trial = begin(call, text)
         send_text(call, trial, text)
@@ -41,6 +42,8 @@ def send_text(call: Call, trial: Trial, text: str) -> None:
 
 def press(call: Call, action: Press) -> None:
     session = call.session
+    if action.chord != ("escape",):
+        _refuse_after_stale_press(call)
     with session.attending():
         trial = begin(call, action.keys)
         for done in range(action.repeat):
@@ -62,6 +65,13 @@ def key(call: Call, action: Key) -> None:
         _finish(call, trial, f"key {action.state}", action.keys, action.show)
 
 
+def _refuse_after_stale_press(call: Call) -> None:
+    if call.session.clock.now() - call.session.stale_at < SAME_TURN_SECS:
+        raise Refused(
+            "skipped", "The press before this was refused, so no keys were sent. Aim again first."
+        )
+
+
 def _hold(call: Call, trial: Trial, seconds: float) -> None:
     """A held key repeats, so it must not follow the focus into the host."""
     clock, system = call.session.clock, call.session.backend.system
@@ -77,10 +87,6 @@ def begin(call: Call, keys: str) -> Trial:
     session = call.session
     late.refuse_repeat(call, keys)
     began = session.clock.now()
-    if began - session.stale_at < SAME_TURN_SECS and keys != "esc":
-        raise Refused(
-            "skipped", "The press before this was refused, so no keys were sent. Aim again first."
-        )
     # A window that gets the focus back redraws itself, which is no effect of the keys.
     redraw_secs = 0.15 if session.focus.claim() else 0.0
     aiming.settle(call, [], began, session.clock.now() + redraw_secs)

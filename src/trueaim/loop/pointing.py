@@ -106,6 +106,8 @@ def drag(call: Call, action: Drag) -> None:
         _tell_press(call, proof, "drag", end, action.show)
         if session.unanswered:
             session.unanswered = replace(session.unanswered, what=start.point)
+            # A drag that does nothing has usually missed at its start, which is out of the picture.
+            report.near_misses(call, proof, start.point, named=True, heading="Nearest to its start")
 
 
 def scroll(call: Call, action: Scroll) -> None:

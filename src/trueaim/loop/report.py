@@ -83,6 +83,7 @@ def near_misses(
     described: Sequence[Element] = (),
     *,
     named: bool = False,
+    heading: str = "Nearest",
 ) -> None:
     """Names what a missed click may have been meant for. The click is never moved.
 
@@ -112,7 +113,7 @@ def near_misses(
         size = f"{box.width}x{box.height}"
         phrases.append(f"{size} {control.label} {away} px {way}, at {call.where(middle)}")
     if phrases:
-        call.say(f"Nearest: {'; '.join(phrases)}.")
+        call.say(f"{heading}: {'; '.join(phrases)}.")
     if not named and not any(control.label != "text" for control in found):
         nothing = "No other control" if phrases else "Nothing like a control"
         call.say(f"{nothing} is nearby. Take a screenshot and look at the whole screen again.")
