@@ -14,12 +14,12 @@ BAND_BYTES = 700_000
 _UP_FILTER = 2
 
 
-def encode(rgb: Pixels, max_bytes: int = MAX_BYTES) -> bytes:
-    """Lossless, unless that passes `max_bytes`; then low bits go until it fits."""
+def encode(rgb: Pixels) -> bytes:
+    """Lossless, unless that passes `MAX_BYTES`; then low bits go until it fits."""
     height, width = rgb.shape[:2]
     data = _deflate(rgb.reshape(height, -1))
     for mask in (0xF8, 0xE0, 0xC0, 0x80):
-        if len(data) <= max_bytes:
+        if len(data) <= MAX_BYTES:
             break
         data = _deflate(rgb.reshape(height, -1) & mask)
     header = struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)
