@@ -120,3 +120,61 @@ def tooltip_closed_by_a_repeat(s):
     s.rest = s.add("icon", 60, 0, icon=s.pick(ICONS), tooltip=s.words(3))
     s.moving.append(s.rest)  # its tooltip opens while the model thinks
     s.prelude = [(s.target, 1)]
+
+
+@kind("real-work")
+def answer_streams_in(s):
+    s.hit_or_miss()
+    dx, dy = s.pick([s.far(), (190, -80)])
+    s.moving.append(s.add("box", dx, dy, 400, 280, hidden=True))
+    words = [s.words(1) + ("\n" if n % 5 == 4 else " ") for n in range(65)]
+    reply = s.label(words[0], dx, dy)
+    steps = [["text", reply, "".join(words[:n])] for n in range(2, 66)]
+    s.cycle(s.between(180, 280), reply, steps)
+
+
+@kind("real-work")
+def tile_lifts_on_hover(s):
+    css, lift = f"background:{s.panel};border-radius:8px", s.between(2, 4)
+    tiles = [s.add("box", n * 150, 0, 136, 90, text=s.words(1), css=css) for n in range(3)]
+    s.target = tiles[chosen := s.between(0, 2)]
+    s.widgets[chosen]["enter"] = [["move", s.target, 0, -lift]]
+    s.widgets[chosen]["leave"] = [["move", s.target, 0, lift]]
+    s.widgets[chosen]["on"] = s.maybe(s.counter(0, 130))
+
+
+@kind("real-work")
+def legend_dims_chart(s):
+    css = f"background:{s.accent};transition:background {s.between(0, 300)}ms"
+    heights = enumerate(s.between(30, 140) for _ in range(6))
+    bars = [s.add("box", 170 + n * 40, 100 - h, 28, h, css=css) for n, h in heights]
+    enter = [["style", bar, f"background:{s.panel}"] for bar in s.random.sample(bars, 4)]
+    leave = [["style", bar, f"background:{s.accent}"] for bar in bars]
+    s.target = s.pad(text=s.words(1), enter=enter, leave=leave, on=s.maybe(s.counter(0, 130)))
+
+
+@kind("real-work")
+def swatches_reorder(s):
+    colours = s.random.sample(["#d93025", "#188038", "#1a73e8", "#a142f4", "#b06000", "#00838f"], 6)
+    size, handler = s.between(18, 28), [s.counter(0, 70)]
+    looks = enumerate(f"background:{colour}" for colour in colours)
+    wells = [s.add("box", n * (size + 6), 0, size, size, css=css, on=handler) for n, css in looks]
+    s.meanwhile = [["style", well, f"background:{colours[n - 1]}"] for n, well in enumerate(wells)]
+    s.target, s.stale = s.pick(wells), True
+
+
+@kind("real-work")
+def amount_changes(s):
+    old, new = s.random.sample(range(1, 10), 2)
+    rest = f"{s.between(10, 99)}.00"
+    s.target = s.add("button", 0, 0, 130, text=f"Pay ${old}{rest}", on=[s.counter(0, 70)])
+    s.meanwhile, s.stale = [["text", s.target, f"Pay ${new}{rest}"]], True
+
+
+@kind("real-work")
+def layout_settles_a_pixel(s):
+    title, handler = s.label(s.words(5), 0, -34), [s.counter(0, 80)]
+    names = enumerate(s.verbs(3))
+    row = [s.add("button", n * 116, 0, 104, 36, text=verb, on=handler) for n, verb in names]
+    s.target, step = s.pick(row), s.pick([(0, 1), (1, 0), (0, 2), (-2, 0)])
+    s.meanwhile = [["move", part, *step] for part in (title, *row)]

@@ -125,6 +125,16 @@ def test_a_busy_application_is_waited_for(painters):
     assert dialog in world.desktop.click(*BUTTON.centre).change.areas
 
 
+def test_the_hover_of_a_busy_application_is_waited_for():
+    def sluggish(world, canvas):
+        lit = BUTTON.holds(world.pointer) and world.now - world.moved_at > 0.07
+        fill(canvas, BUTTON, 170 if lit else 230)
+
+    world = Simulated(sluggish)
+    world.effort = lambda _: lambda: min(world.clock.now() - world.moved_at, 0.08)
+    assert world.desktop.click(*BUTTON.centre, world.desktop.screenshot()).verdict == "unchanged"
+
+
 def test_the_last_actions_trailing_paint_is_not_credited_to_a_miss():
     world, _ = click(effect(BUTTON), effect((20, 380, 90, 12), delay=0.25))
     assert (

@@ -144,22 +144,23 @@ class Motion:
         return grounds
 
     def field_round(self, box: Rect, now: float, *, margin: bool) -> Rect | None:
-        """Where `box` lies among many like it that keep changing, as in a table of live figures.
+        """Where `box` lies among words that keep changing, as live figures or streamed text do.
 
         With `margin`, it may lie in a row or column at the edge that has not changed yet.
         """
         log = self._log
-        alike = abs(log["bottom"] - log["top"] - box.height) <= 2 + box.height / 4
+        height = log["bottom"] - log["top"]
+        alike = (height < 2 * box.height) & (box.height < 2 * height) & (height <= 48)
         ticked = _is_slow(log) & (log["time"] > now - 6)
-        kin = log[self._near(box, 7 * NEIGHBOURHOOD, now) & alike & ticked]
+        kin = log[self._near(box, 12 * NEIGHBOURHOOD, now) & alike & ticked]
         times = _burst_starts(kin["time"], 0.05)
-        if box.height > 48 or len(times) < 4 or now - times[-1] > 1.6:
+        places = merge(map(_box, kin[-100:]), 0)
+        if len(times) < 4 or len(places) < 4 or now - times[-1] > 1.6:
             return None
-        places = merge(map(_box, kin[-100:]), 2 * TOUCH)
-        field = Rect.hull(places).grow(
-            box.height + margin * 2 * NEIGHBOURHOOD, 2 + margin * 3 * box.height
-        )
-        return field if len(places) >= 4 and field.covers(box) else None
+        known = Rect.hull(places)
+        field = known.grow(8 * box.height, 3 * box.height)
+        beside = field if margin else known.grow(box.height + 2)
+        return field if beside.overlaps(box) else None
 
     def busy_near(self, box: Rect, now: float) -> bool:
         """Whether things of about this size have been changing round here without a break."""

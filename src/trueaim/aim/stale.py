@@ -8,14 +8,14 @@ import cv2
 import numpy as np
 
 from trueaim.aim import controls
-from trueaim.aim.geometry import Point, Rect
+from trueaim.aim.geometry import Point, Rect, merge
 from trueaim.aim.pixels import Pixels, Sample
 
 SURROUNDINGS = (700, 130)
 """How far from a target we look, across and down. A row's name can be far from its buttons."""
 ROW_HALF_HEIGHT = 9
 WOBBLE = 2
-"""Hover styles lift or press a control by up to this many pixels."""
+"""Hover styles lift or press a small control by this many pixels, and others by twice that."""
 
 
 def why_gone(
@@ -35,7 +35,7 @@ def why_gone(
         return None
     if _dimmed(seen.pixels, now.pixels):
         return "something now covers it"
-    if _row_moved(seen, now, point):
+    if _row_moved(seen, now, point, ROW_HALF_HEIGHT if hovered else 2 * WOBBLE):
         return "its row has moved"
     if not any(box.grow(2).holds(point) for box in moving) and _replaced(seen, now, point, hovered):
         return "it looks different now"
@@ -60,9 +60,10 @@ def _replaced(seen: Sample, now: Sample, point: Point, hovered: bool) -> bool:
     # A blank box, such as a checkbox or a swatch, is known by its outline.
     if not old.any() and _edges_lost(seen.crop(whole).pixels, now.crop(whole).pixels, lines=True):
         return True
-    if not old.any() and _shape_gone(seen, now, point):
+    if not old.any() and (_shape_gone(seen, now, point) or _colours_shuffled(seen, now, point)):
         return True
-    steps = sorted(range(-WOBBLE, WOBBLE + 1), key=abs)
+    wobble = WOBBLE * (2 if whole.height >= 26 else 1)
+    steps = sorted(range(-wobble, wobble + 1), key=abs)
     places = (face.shift(dx, dy) for dy in steps for dx in steps)
     return not any(
         _mismatch(old, _ink(now.crop(place).pixels)) < 4
@@ -81,6 +82,14 @@ def _shape_gone(seen: Sample, now: Sample, point: Point) -> bool:
     return _edges_lost(seen.crop(shape).pixels, now.crop(shape).pixels, lines=False)
 
 
+def _colours_shuffled(seen: Sample, now: Sample, point: Point) -> bool:
+    """Whether this and two more plain things in its row have taken each other's colours."""
+    old, new = (sample.crop(point.around(401, 1)) for sample in (seen, now))
+    differs = old.pixels != new.pixels
+    was, is_ = (np.bincount(line.pixels[differs], minlength=256) >= 8 for line in (old, new))
+    return bool(differs[0, point.x - old.area.x] and (was & is_).sum() >= 3)
+
+
 def _target(seen: Sample, point: Point) -> tuple[Rect, Rect]:
     """The control at `point` with its edge, and its face: the part that carries its meaning."""
     found = controls.find(seen.crop(point.around(*controls.SEARCH)), point.around(1040, 24))
@@ -94,13 +103,28 @@ def _target(seen: Sample, point: Point) -> tuple[Rect, Rect]:
     boxes = [box for box in boxes if box.width <= max(narrowest, min(200, 5 * narrowest))]
     box = min(boxes or [control.box for control in under], key=lambda box: box.area)
     inside = [c.box for c in found if c.box != box and box.covers(c.box)]
-    if boxes and min(box.size) >= 10 and _is_boxed(seen.crop(box.grow(1)).pixels):
+    if words := _words_round(box, [control.box for control in found]):
+        box, boxes = words, []
+    boxed = min(box.size) >= 10 and _is_boxed(seen.crop(box.grow(1)).pixels)
+    if boxes and boxed:
         face = box.grow(-max(3, min(box.size) // 5), -max(3, min(box.size) // 6))
         face = Rect.hull([face, *inside])
     else:
-        # What is taller than a line of words may be several things that touch.
-        face = box.grow(1).clip(point.around(320, 90 if box.height <= 40 else 2 * ROW_HALF_HEIGHT))
+        # What has no box, and is taller than a line of words, may be several things that touch.
+        face = box.grow(1).clip(point.around(320, 90 if boxed or box.height <= 48 else 18))
     return box.grow(2).clip(seen.area), face.clip(seen.area)
+
+
+def _words_round(box: Rect, others: list[Rect]) -> Rect | None:
+    """Large letters lie apart, and are found one by one. This is their line, if `box` is in one."""
+    level = [o for o in others if 14 <= o.height <= 48 and o.y < box.centre.y < o.bottom]
+    level = [o for o in level if not o.covers(box.grow(2))]
+    # Icons and keys are square or wider, and stand further apart than letters.
+    kerned = [o for o in level if o.overlaps(box.grow(2 + o.height // 6, 0))]
+    if len(kerned) < 2 or all(o.width >= 0.85 * o.height for o in kerned):
+        return None
+    lines = merge((o.grow(o.height // 3, 0) for o in level), 0)
+    return next((line for line in lines if line.covers(box)), None)
 
 
 def _is_boxed(grey: Pixels) -> bool:
@@ -152,8 +176,8 @@ def _dimmed(old: Pixels, new: Pixels) -> bool:
     return bool(changed > 0.85 and np.ptp(old) > 0 and abs(np.ptp(new) / np.ptp(old) - 1) > 0.15)
 
 
-def _row_moved(seen: Sample, now: Sample, point: Point) -> bool:
-    """Whether something level with the target has gone up or down, as rows of a list do."""
+def _row_moved(seen: Sample, now: Sample, point: Point, slack: int) -> bool:
+    """Whether something level with the target has gone over `slack` up or down, as rows do."""
     band = Rect(seen.area.x, point.y, seen.area.width, 1).grow(0, ROW_HALF_HEIGHT).clip(seen.area)
     differs = cv2.absdiff(seen.crop(band).pixels, now.crop(band).pixels) > 40
     columns = np.flatnonzero(differs.any(axis=0))
@@ -165,7 +189,7 @@ def _row_moved(seen: Sample, now: Sample, point: Point) -> bool:
         piece = piece.grow(24, 0).clip(band)
         if same_ink(seen.crop(piece).pixels, now.crop(piece).pixels):
             continue
-        if _went_to(seen, now, piece) or _went_to(now, seen, piece):
+        if _went_to(seen, now, piece, slack) or _went_to(now, seen, piece, slack):
             return True
     return False
 
@@ -175,19 +199,21 @@ def _anonymous(seen: Sample, point: Point) -> bool:
     piece = point.around(41, 2 * ROW_HALF_HEIGHT + 1).clip(seen.area)
     if seen.crop(piece).pixels.std() < 4:
         return True
-    return bool((_likeness(seen, seen, piece) > 0.9).any())
+    scores, far = _likeness(seen, seen, piece, 2 * WOBBLE)
+    return bool((scores[far] > 0.9).any())
 
 
-def _went_to(source: Sample, other: Sample, piece: Rect) -> bool:
+def _went_to(source: Sample, other: Sample, piece: Rect, slack: int) -> bool:
     """Whether `piece` of `source` shows in `other` at a height where `source` does not have it."""
     if source.crop(piece).pixels.std() < 4:
         return False
-    there, here = _likeness(source, other, piece), _likeness(source, source, piece)
-    return bool(((there > 0.985) & (there > here + 0.003)).any())
+    (there, far), (here, _) = (_likeness(source, each, piece, slack) for each in (other, source))
+    best = max(0.985, there[~far].max())
+    return bool((far & (there > best) & (there > here + 0.003)).any())
 
 
-def _likeness(source: Sample, other: Sample, piece: Rect) -> Pixels:
-    """How well `piece` of `source` matches `other` at each height but its own."""
+def _likeness(source: Sample, other: Sample, piece: Rect, slack: int) -> tuple[Pixels, Pixels]:
+    """How well `piece` of `source` matches `other` at each height, and which are not its own."""
     strip = other.crop(Rect(piece.x, source.area.y, piece.width, source.area.height)).pixels
     scores = cv2.matchTemplate(strip, source.crop(piece).pixels, cv2.TM_CCOEFF_NORMED)[:, 0]
-    return scores[abs(np.arange(len(scores)) - (piece.y - source.area.y)) > ROW_HALF_HEIGHT // 2]
+    return scores, abs(np.arange(len(scores)) - (piece.y - source.area.y)) > slack

@@ -13,11 +13,13 @@ from trueaim.loop import late
 from trueaim.loop.actions import Aimed
 from trueaim.loop.album import Entry
 from trueaim.loop.call import Call
+from trueaim.loop.clock import Effort
 from trueaim.loop.hover import Arrival
 from trueaim.loop.messages import Aim
 
 HOVER_ONSET_SECS = 0.04
 """An application takes up to two frames to start showing a hover effect."""
+BUSY_HOVER_SECS = 0.25
 HOVER_REACH = 300
 FAINT_LEVELS = 4
 
@@ -100,16 +102,22 @@ def settle(call: Call, pointers: list[Point], began: float, not_before: float) -
     limit = clock.now() + LEARNING_SECS + 0.1
     not_before = max(not_before, call.session.aftermath.expected_end())
     at_first = call.session.arrival.before if call.session.arrival else watch.live
+    effort = Effort(call.session.backend.system.effort(pointers[0]) if pointers else float, clock)
+    drawn = False
     while True:
         end = max(not_before, min(limit, watch.motion.transitions_end(clock.now(), pointers)))
         if clock.now() >= end:
-            break
+            # An application that is busy, and has drawn nothing, may be about to show its hover.
+            if drawn or clock.now() > began + BUSY_HOVER_SECS or not effort.above(0.7):
+                break
+            end = not_before = clock.now() + HOVER_ONSET_SECS / 2
         seen = watch.until(end, learn=True)
-        for box in seen.surprises:
-            if any(map(box.grow(24).holds, pointers)):
-                # This may be the first step of a fade: see whether a second follows.
-                faint = not changed_pixels(at_first, watch.live, box, noise=FAINT_LEVELS)
-                not_before = max(not_before, min(limit, seen.time + (0.09 if faint else 0.02)))
+        drawn |= bool(seen.moving or seen.surprises)
+        for box in seen.surprises if pointers else ():
+            # This may be the first step of a fade: see whether a second follows.
+            near = any(map(box.grow(24).holds, pointers))
+            faint = near and not changed_pixels(at_first, watch.live, box, noise=FAINT_LEVELS)
+            not_before = max(not_before, min(limit, seen.time + (0.09 if faint else 0.02)))
     if clock.now() < limit:
         watch.motion.forget_transitions(began, clock.now(), pointers)
 

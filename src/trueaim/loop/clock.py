@@ -34,3 +34,20 @@ class Clock:
                 return False
             (pause or self.sleep)(SLICE_SECS / 2)
         return True
+
+
+class Effort:
+    """Reads a meter of the seconds that an application has worked."""
+
+    def __init__(self, meter: Callable[[], float], clock: Clock) -> None:
+        self._meter, self._clock = meter, clock
+        self.restart()
+
+    def restart(self) -> None:
+        self._then, self._worked = self._clock.now(), self._meter()
+
+    def above(self, share: float) -> bool:
+        """Whether it worked for this share of the time since the last reading."""
+        then, before = self._then, self._worked
+        self.restart()
+        return self._worked - before > share * (self._then - then) > 0.001

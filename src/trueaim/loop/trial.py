@@ -14,7 +14,7 @@ from trueaim.aim.change import changed_pixels, is_plaque
 from trueaim.aim.geometry import Point, Rect, merge
 from trueaim.aim.motion import BURST_GAP_SECS, LEARNING_SECS, same_line
 from trueaim.aim.pixels import Screen
-from trueaim.loop.clock import Clock
+from trueaim.loop.clock import Clock, Effort
 from trueaim.loop.hover import Hover
 from trueaim.loop.messages import Verdict
 from trueaim.loop.watch import Seen, Watch
@@ -79,7 +79,7 @@ class Trial:
 
         `tooltip` is what lies under the tooltip that now shows.
         """
-        self._effort, self._metered, self._trailing = effort, (clock.now(), effort()), trailing
+        self._effort, self._trailing = Effort(effort, clock), trailing
         self._watch, self._clock, self._point = watch, clock, point
         self._suspects: list[_Suspect] = []
         self._ignored: set[Rect] = set()
@@ -144,12 +144,10 @@ class Trial:
 
     def _working(self, share: float) -> bool:
         """Whether the application was that busy since it last drew, or since we last asked."""
-        (then, before), now = self._metered, self._clock.now()
-        self._metered = now, self._effort()
+        now = self._clock.now()
         # An application that plays a video is always busy, so that tells nothing.
         playing = self._motion_steps > 15 * (now - self._began)
-        patient = now < self._sent + LONGEST_WORK_SECS and not playing
-        return patient and self._metered[1] - before > share * (now - then) > 0.001
+        return self._effort.above(share) and now < self._sent + LONGEST_WORK_SECS and not playing
 
     def _creeping(self, now: float) -> bool:
         """Whether a slow fade has begun, and is still too faint to tell from repainting."""
@@ -170,7 +168,7 @@ class Trial:
         self._ignored.update(seen.moving)
         self._motion_steps += any(box.area > 10_000 for box in seen.moving)
         if seen.surprises:
-            self._metered = now, self._effort()
+            self._effort.restart()
         changes = seen.moving + seen.surprises
         for suspect in self._suspects:
             if suspect.field and now - suspect.first > 0.2:

@@ -1,0 +1,49 @@
+"""Stale targets, from every point that a model might aim at."""
+
+import cv2
+import numpy as np
+import pytest
+
+from trueaim.aim.geometry import Point, Rect
+from trueaim.aim.pixels import Sample
+from trueaim.aim.stale import why_gone
+
+AREA = Rect(0, 0, 700, 300)
+
+
+def button(label, box, scale):
+    grey = np.full((AREA.height, AREA.width), 250, np.uint8)
+    grey[box.within(AREA)] = 215
+    for index, digit in enumerate(label):
+        corner = (
+            box.x + 20 + round((14 + 6 * scale) * scale * index),
+            box.centre.y + round(10 * scale),
+        )
+        cv2.putText(grey, digit, corner, cv2.FONT_HERSHEY_SIMPLEX, scale, 20, 1, cv2.LINE_AA)
+    return Sample(AREA, grey)
+
+
+@pytest.mark.parametrize(
+    ("box", "scale"),
+    [(Rect(200, 120, 130, 32), 0.5), (Rect(200, 100, 200, 68), 1), (Rect(200, 90, 150, 90), 0.5)],
+    ids=["small", "large letters", "tall"],
+)
+def test_one_changed_digit_is_seen_from_anywhere_on_the_button(box, scale):
+    seen, now = button("32457", box, scale), button("62457", box, scale)
+    points = (
+        Point(x, box.centre.y + dy) for x in range(box.x + 8, box.right - 8, 6) for dy in (-12, 0)
+    )
+    assert [point for point in points if not why_gone(seen, now, point, [])] == []
+
+
+@pytest.mark.parametrize(
+    ("levels", "gone"), [((120, 60, 90), True), ((60, 140, 120), False)], ids=["shuffled", "lit"]
+)
+def test_plain_swatches_are_known_by_their_order(levels, gone):
+    def strip(levels):
+        grey = np.full((AREA.height, AREA.width), 250, np.uint8)
+        for index, level in enumerate(levels):
+            grey[Rect(200 + 30 * index, 140, 24, 24).within(AREA)] = level
+        return Sample(AREA, grey)
+
+    assert bool(why_gone(strip((60, 90, 120)), strip(levels), Point(242, 152), [])) == gone
