@@ -120,7 +120,7 @@ def _words_round(box: Rect, others: list[Rect]) -> Rect | None:
     level = [o for o in others if 14 <= o.height <= 48 and o.y < box.centre.y < o.bottom]
     level = [o for o in level if not o.covers(box.grow(2))]
     # Icons and keys are square or wider, and stand further apart than letters.
-    kerned = [o for o in level if o.overlaps(box.grow(2 + o.height // 6, 0))]
+    kerned = [o for o in level if o.width > 2 and o.overlaps(box.grow(2 + o.height // 4, 0))]
     if len(kerned) < 2 or all(o.width >= 0.85 * o.height for o in kerned):
         return None
     lines = merge((o.grow(o.height // 3, 0) for o in level), 0)
