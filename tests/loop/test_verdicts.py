@@ -263,6 +263,15 @@ def test_a_table_of_live_figures_is_motion_and_hides_no_effect_elsewhere(think):
     assert click(quotes, effect((340, 260, 8, 11)), think=think)[1].verdict == "changed"
 
 
+@pytest.mark.parametrize("delay", [0.02, 0.3])
+def test_separate_clocks_do_not_make_a_table_of_what_lies_between_them(delay):
+    def clocks(world, canvas):
+        for index, (x, y) in enumerate(((20, 30), (560, 30), (20, 380), (560, 380))):
+            write(canvas, str(int(world.now + index / 4) % 10), x, y)
+
+    assert click(clocks, effect((400, 260, 8, 11), delay=delay))[1].verdict == "changed"
+
+
 @pytest.mark.parametrize(("pause", "verdict"), [(99, "changed"), (0.8, "unchanged")])
 def test_motion_that_the_press_ends_is_an_effect_and_a_stall_is_not(pause, verdict):
     def player(world, canvas):

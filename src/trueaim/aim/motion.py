@@ -154,13 +154,16 @@ class Motion:
         ticked = _is_slow(log) & (log["time"] > now - 6)
         kin = log[self._near(box, 12 * NEIGHBOURHOOD, now) & alike & ticked]
         times = _burst_starts(kin["time"], 0.05)
-        places = merge(map(_box, kin[-100:]), 0)
-        if len(times) < 4 or len(places) < 4 or now - times[-1] > 1.6:
+        if len(times) < 4 or now - times[-1] > 1.6:
             return None
-        known = Rect.hull(places)
-        field = known.grow(8 * box.height, 3 * box.height)
-        beside = field if margin else known.grow(box.height + 2)
-        return field if beside.overlaps(box) else None
+        words = merge(map(_box, kin[-100:]), 2)
+        # Separate clocks say nothing of what lies between them.
+        for field in merge((word.grow(8 * box.height, 4 * box.height) for word in words), 0):
+            known = list(filter(field.covers, words))
+            beside = field if margin else Rect.hull(known).grow(box.height + 2)
+            if len(known) >= 4 and beside.overlaps(box):
+                return field
+        return None
 
     def busy_near(self, box: Rect, now: float) -> bool:
         """Whether things of about this size have been changing round here without a break."""
