@@ -47,3 +47,13 @@ def test_plain_swatches_are_known_by_their_order(levels, gone):
         return Sample(AREA, grey)
 
     assert bool(why_gone(strip((60, 90, 120)), strip(levels), Point(242, 152), [])) == gone
+
+
+@pytest.mark.parametrize("strength", [0.3, 0.6])
+@pytest.mark.parametrize("dialog", [Rect(0, 0, 0, 0), Rect(420, 20, 260, 260)])
+def test_a_backdrop_covers_the_target_whether_or_not_its_dialog_is_in_view(dialog, strength):
+    box = Rect(200, 120, 130, 32)
+    seen = button("32457", box, 0.5)
+    dimmed = (seen.pixels * (1 - strength)).astype(np.uint8)
+    dimmed[dialog.within(AREA)] = 250
+    assert why_gone(seen, Sample(AREA, dimmed), box.centre, []) == "something now covers it"

@@ -33,7 +33,7 @@ def why_gone(
             now.pixels[box.grow(2).within(area)] = seen.pixels[box.grow(2).within(area)]
     if np.array_equal(seen.pixels, now.pixels):
         return None
-    if _dimmed(seen.pixels, now.pixels):
+    if _dimmed(seen, now, point, hovered):
         return "something now covers it"
     if _row_moved(seen, now, point, ROW_HALF_HEIGHT if hovered else 2 * WOBBLE):
         return "its row has moved"
@@ -170,10 +170,18 @@ def _mismatch(old: Pixels, new: Pixels) -> int:
     return int(differs[cv2.dilate(lines, np.ones((3, 3), np.uint8)) == 0].sum())
 
 
-def _dimmed(old: Pixels, new: Pixels) -> bool:
+def _dimmed(seen: Sample, now: Sample, point: Point, hovered: bool) -> bool:
     """A modal backdrop changes nearly everything, and takes contrast away."""
-    changed = (cv2.absdiff(old, new) > 2).mean()
-    return bool(changed > 0.85 and np.ptp(old) > 0 and abs(np.ptp(new) / np.ptp(old) - 1) > 0.15)
+
+    def contrast_kept(area: Rect) -> float:
+        old, new = (int(np.ptp(sample.crop(area).pixels)) for sample in (seen, now))
+        return new / old if old else 1.0
+
+    changed = (cv2.absdiff(seen.pixels, now.pixels) > 2).mean()
+    if changed > 0.85 and abs(contrast_kept(seen.area) - 1) > 0.15:
+        return True
+    # Its dialog may be in view too, as bright as the page was.
+    return bool(changed > 0.5 and not hovered and contrast_kept(point.around(120, 60)) < 0.8)
 
 
 def _row_moved(seen: Sample, now: Sample, point: Point, slack: int) -> bool:
