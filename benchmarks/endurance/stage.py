@@ -6,7 +6,7 @@ from Xlib import X
 
 from tests.rig.browser import Browser
 from tests.rig.desk import Desk
-from trueaim.display.x11 import Connection
+from trueaim.platforms.x11.connection import Connection
 
 WHOLE = [(0, 0, 1280, 800)]
 HALVES = [(0, 0, 640, 800), (640, 0, 640, 800)]

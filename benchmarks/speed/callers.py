@@ -13,8 +13,8 @@ import trueaim
 from tests.plugin.routes import tool_use
 from tests.rig.mcp import RawServer
 from tests.rig.shell import Shell
-from trueaim.loop.actions import ACTIONS
 from trueaim.plugin import anthropic, gemini, openai
+from trueaim.protocol.actions import ACTIONS
 
 ANTHROPIC = {
     "screenshot": lambda: ("screenshot", {}),

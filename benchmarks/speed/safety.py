@@ -13,13 +13,13 @@ from tests.rig.desk import PIPES, eventually
 from tests.rig.form import Form
 from trueaim import Desktop
 from trueaim.aim.geometry import Point
-from trueaim.backends import x11
-from trueaim.loop.actions import Click
 from trueaim.loop.engine import Engine
+from trueaim.platforms.x11.backend import open_backend
+from trueaim.protocol.actions import Click
 
 
 def _engine(desk, *, tree):
-    backend = x11.open_backend(desk.name)
+    backend = open_backend(desk.name)
     return Engine(lambda: backend if tree else replace(backend, open_tree=None))
 
 

@@ -1,10 +1,10 @@
 """Lets any vision model click small targets exactly, and know whether it worked."""
 
 from trueaim.aim.frames import Frame
-from trueaim.errors import Refused
+from trueaim.errors import Reason, Refused
 from trueaim.loop.desktop import Desktop
-from trueaim.loop.messages import Result, View
+from trueaim.protocol.messages import Result, View
 from trueaim.targets import connect
 
 __version__ = "0.1.0"
-__all__ = ["Desktop", "Frame", "Refused", "Result", "View", "connect"]
+__all__ = ["Desktop", "Frame", "Reason", "Refused", "Result", "View", "connect"]

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import Field, ValidationError
 
-from trueaim.errors import Refused
-from trueaim.loop.actions import explain
+from trueaim.errors import BadInput
 from trueaim.loop.desktop import Ask, Desktop
-from trueaim.loop.messages import Entrance, View
-from trueaim.loop.rules import Rules
+from trueaim.protocol.actions import explain
+from trueaim.protocol.messages import Entrance, View
+from trueaim.protocol.rules import Rules
 from trueaim.remote.routes import parse_target
 
 if TYPE_CHECKING:
-    from trueaim.loop.backend import Backend
+    from trueaim.backend import Backend
 
 _TARGET = re.compile(r"local|private|windows|ssh://.+|[\w.-]*:\d+(\.\d+)?")
 
@@ -53,7 +53,7 @@ def connect(target: str | None = None, *, ask: Ask | None = None, **options: Any
         ask = options.pop("confirm")
     if ask is not None:
         if not callable(ask):
-            raise Refused("bad_input", "ask: give a function from a question to True or False.")
+            raise BadInput("ask: give a function from a question to True or False.")
         options.setdefault("confirm", "input")
     # An empty target may be an unset variable, and must not mean the user's own desktop.
     checked = check_options(options | {"target": "local" if target is None else target})
@@ -64,13 +64,13 @@ def check_options(given: dict[str, Any]) -> Options:
     try:
         options = Options.model_validate(given)
     except ValidationError as error:
-        raise Refused("bad_input", explain(error, Options)) from None
+        raise BadInput(explain(error, Options)) from None
     if not _TARGET.fullmatch(options.target):
-        raise Refused("bad_input", f"target: use {Options.model_fields['target'].description}.")
+        raise BadInput(f"target: use {Options.model_fields['target'].description}.")
     if options.remote:
         parse_target(options.target)
     if options.target == "private" and sys.platform != "linux":
-        raise Refused("bad_input", "target: a private desktop needs Linux.")
+        raise BadInput("target: a private desktop needs Linux.")
     if options.program is not None:
         _check_program(options.program, options.target)
     return options
@@ -78,11 +78,11 @@ def check_options(given: dict[str, Any]) -> Options:
 
 def _check_program(program: str, target: str) -> None:
     if target != "private":
-        raise Refused("bad_input", "program: this needs the target `private`.")
+        raise BadInput("program: this needs the target `private`.")
     with suppress(ValueError):
         if shlex.split(program):
             return
-    raise Refused("bad_input", "program: give a command, with its quotes closed.")
+    raise BadInput("program: give a command, with its quotes closed.")
 
 
 def open_entrance(options: Options) -> Entrance:
@@ -99,9 +99,9 @@ def open_entrance(options: Options) -> Entrance:
     from trueaim.loop.engine import Engine
 
     if options.target == "private":
-        from trueaim.backends.private import Private
+        from trueaim.platforms.x11.private_backend import PrivateBackend
 
-        private = Private(options.program)
+        private = PrivateBackend(options.program)
         return Engine(
             private.open_backend, observer=recorder, rules=options, on_close=private.close
         )
@@ -126,12 +126,12 @@ def opener(target: str) -> Callable[[], "Backend"]:
     """For `local` or an X display."""
 
     def open_backend() -> "Backend":
-        from trueaim import backends
+        from trueaim.platforms import open_local
 
         if target == "local":
-            return backends.open_local()
-        from trueaim.backends import x11
+            return open_local()
+        from trueaim.platforms.x11 import backend
 
-        return x11.open_backend(target)
+        return backend.open_backend(target)
 
     return open_backend

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.rig.sight import pixels
-from trueaim.aim import change, marks, png, scaling, shift
+from trueaim.aim import change, displacement, marks, png, scaling
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Sample
 
@@ -60,9 +60,9 @@ def test_a_scroll_is_measured_past_a_fixed_header_and_side_panel(distance):
     page = noise(1000, 500)
     old, new = page[300:700].copy(), page[300 - distance : 700 - distance].copy()
     new[:60], new[:, :150] = old[:60], old[:, :150]
-    assert shift.vertical_shift(old, new, np.sign(distance)) == distance
+    assert displacement.vertical_shift(old, new, np.sign(distance)) == distance
     assert (
-        shift.horizontal_shift(old.swapaxes(0, 1), new.swapaxes(0, 1), np.sign(distance))
+        displacement.horizontal_shift(old.swapaxes(0, 1), new.swapaxes(0, 1), np.sign(distance))
         == distance
     )
 
@@ -71,8 +71,8 @@ def test_an_empty_box_is_not_matched_top_to_bottom():
     page = np.full((2000, 900, 4), 255, np.uint8)
     page[600], page[904] = 90, 90
     page[600:905, 0] = 90
-    assert shift.vertical_shift(page[360:1000], page[720:1360], -1) == -360
+    assert displacement.vertical_shift(page[360:1000], page[720:1360], -1) == -360
 
 
 def test_a_scroll_past_everything_in_view_is_unknown():
-    assert shift.vertical_shift(noise(300, 300), noise(300, 300, seed=1), 1) is None
+    assert displacement.vertical_shift(noise(300, 300), noise(300, 300, seed=1), 1) is None

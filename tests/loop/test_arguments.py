@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from trueaim import Refused
 from trueaim.input.keys import NAMED, parse_chord
-from trueaim.loop.actions import ACTIONS, parse
-from trueaim.loop.schemas import schema
+from trueaim.protocol.actions import ACTIONS, parse
+from trueaim.protocol.schemas import schema
 
 
 @pytest.mark.parametrize(

@@ -15,12 +15,14 @@ from tests.platforms.fake_macos import Display, FakeMac, K, Pane
 from tests.rig.sight import find
 from tests.suite.behaviour import UNICODE
 from trueaim.aim.geometry import Point, Rect
-from trueaim.backends import macos
-from trueaim.display.macos_screens import Screens
 from trueaim.errors import Refused, Unavailable, Unsupported
-from trueaim.input import keys, macos_keys, macos_layout
+from trueaim.input import keys
 from trueaim.loop.desktop import Desktop
 from trueaim.loop.engine import Engine
+from trueaim.platforms.macos import keycodes, layout
+from trueaim.platforms.macos.backend import _open_parts as open_backend
+from trueaim.platforms.macos.backend import rescue
+from trueaim.platforms.macos.screens import Screens
 
 SHIFT, CTRL, ALT, COMMAND = (
     K.kCGEventFlagMaskShift,
@@ -28,7 +30,7 @@ SHIFT, CTRL, ALT, COMMAND = (
     K.kCGEventFlagMaskAlternate,
     K.kCGEventFlagMaskCommand,
 )
-EMPTY = {name: {} for name in macos_layout.LAYERS}
+EMPTY = {name: {} for name in layout.LAYERS}
 GERMAN = EMPTY | {
     "": {"z": 0x10, "h": 0x04, " ": 0x31},
     "shift": {"H": 0x04, "/": 0x1A},
@@ -43,19 +45,19 @@ def mac(monkeypatch):
     mac = FakeMac(Display(Rect(0, 0, 720, 450), 2), Display(Rect(-800, -100, 800, 600), 1))
     for module in ("Quartz", "ApplicationServices", "AppKit", "objc"):
         monkeypatch.setitem(sys.modules, module, mac)
-    monkeypatch.setattr(macos_keys, "read_layout", lambda: GERMAN)
+    monkeypatch.setattr(keycodes, "read_layout", lambda: GERMAN)
     return mac
 
 
 @pytest.fixture
 def backend(mac):
-    with closing(macos.open_backend()) as backend:
+    with closing(open_backend()) as backend:
         yield backend
 
 
 @pytest.fixture
 def desktop(mac):
-    with Desktop(Engine(macos.open_backend)) as desktop:
+    with Desktop(Engine(open_backend)) as desktop:
         yield desktop
 
 
@@ -106,7 +108,7 @@ def test_every_pixel_of_any_layout_has_its_own_place(monitors, data):
 def test_a_missing_permission_is_named(mac, may_record, trusted, named, not_named):
     mac.may_record, mac.trusted = may_record, trusted
     with pytest.raises(Unavailable, match=named) as refusal:
-        macos.open_backend()
+        open_backend()
     assert not_named not in str(refusal.value)
 
 
@@ -222,7 +224,7 @@ def test_text_is_exact_and_rides_on_the_layouts_own_keys(mac, backend):
     ],
 )
 def test_chords_follow_the_layout(mac, backend, monkeypatch, layout, chord, last):
-    monkeypatch.setattr(macos_keys, "read_layout", lambda: layout)
+    monkeypatch.setattr(keycodes, "read_layout", lambda: layout)
     for key in keys.parse_chord(chord):
         backend.input.key(key, True)
     assert strokes(mac)[-1] == (*last, "down")
@@ -236,11 +238,11 @@ def test_a_key_that_cannot_be_sent_is_refused_and_nothing_stays_down(mac, deskto
 
 
 def test_only_keys_that_a_mac_lacks_are_missing():
-    assert set(keys.NAMED) - set(macos_keys.NAMED) == {
+    assert set(keys.NAMED) - set(keycodes.NAMED) == {
         *("insert", "capslock", "numlock", "scrolllock", "printscreen", "pause", "playpause"),
         *("volumeup", "volumedown", "volumemute", "f21", "f22", "f23", "f24"),
     }
-    assert len(set(macos_keys.NAMED.values())) == len(macos_keys.NAMED)
+    assert len(set(keycodes.NAMED.values())) == len(keycodes.NAMED)
 
 
 def test_the_layout_is_read_layer_by_layer():
@@ -255,13 +257,12 @@ def test_the_layout_is_read_layer_by_layer():
         LMGetKbdType=lambda: 40,
         UCKeyTranslate=translate,
     )
-    layers = macos_layout.read_layers(carbon, ctypes.c_void_p())
+    layers = layout.read_layers(carbon, ctypes.c_void_p())
     assert (layers[""]["z"], layers["shift"]["Z"], layers["alt"]["@"]) == (0x10, 0x10, 0x25)
 
 
-def test_what_a_dead_process_held_can_be_released(mac, backend):
-    backend.input.button("left", False)
-    backend.input.key("shift", False)
+def test_what_a_dead_process_held_can_be_released(mac):
+    rescue(buttons=["left"], keys=["shift"], busy=True)
     assert [(e.kind, e.flags) for e in mac.posted] == [
         (K.kCGEventLeftMouseUp, 0),
         (K.kCGEventKeyUp, 0),

@@ -14,8 +14,8 @@ from tests.rig.desk import eventually
 from tests.rig.native import native_stage, only_on
 from tests.suite.behaviour import UNICODE
 from trueaim.aim.geometry import Point, Rect
-from trueaim.backends import open_local
 from trueaim.bench.selftest import self_test
+from trueaim.platforms import open_local
 from trueaim.targets import Options
 
 pytestmark = only_on("win32")

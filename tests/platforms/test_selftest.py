@@ -5,7 +5,7 @@ import pytest
 from tests.rig.shell import doctor
 from trueaim.aim.geometry import Point
 from trueaim.bench import selftest
-from trueaim.input.x11 import X11Input
+from trueaim.platforms.x11.input import X11Input
 from trueaim.targets import Options
 
 DECOYS = "".join(

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from trueaim.system.touches import Touches
+from trueaim.system.presence import Touches
 
 
 @pytest.fixture

@@ -11,13 +11,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from trueaim.aim.geometry import Point, Rect
-from trueaim.capture.windows import WindowsCapture
-from trueaim.display.windows import Win32
 from trueaim.errors import Refused, Unavailable
-from trueaim.input import keys, windows_keys
-from trueaim.input.windows import WindowsInput
-from trueaim.system.windows import WindowsSystem
-from trueaim.system.windows_presence import Presence
+from trueaim.input import keys
+from trueaim.platforms.windows import keycodes
+from trueaim.platforms.windows.capture import WindowsCapture
+from trueaim.platforms.windows.input import WindowsInput
+from trueaim.platforms.windows.presence import Presence
+from trueaim.platforms.windows.system import WindowsSystem
+from trueaim.platforms.windows.win32 import Win32
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the real calls would replace the fakes")
 MEDIUM, HIGH = 0x2000, 0x3000
@@ -219,7 +220,7 @@ def test_chords_follow_the_layout_and_end_with_every_key_up(api, device, layout,
 
 
 def test_every_key_name_has_a_key_of_its_own(api, device):
-    assert len({windows_keys.NAMED[name] for name in keys.NAMED}) == len(keys.NAMED)
+    assert len({keycodes.NAMED[name] for name in keys.NAMED}) == len(keys.NAMED)
     device.key("delete", True)
     assert api.sent == [(0x2E, 0, EXTENDED)]
 

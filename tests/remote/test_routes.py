@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from trueaim import Refused, connect
-from trueaim.loop.actions import parse
+from trueaim.protocol.actions import parse
 from trueaim.remote.pipe import last_words
 from trueaim.remote.routes import parse_target
 from trueaim.targets import check_options

@@ -14,9 +14,9 @@ from tests.suite.behaviour import UNICODE, YELLOW
 from tests.suite.page import PageStage
 from trueaim import Frame, cli
 from trueaim.aim.geometry import Rect
-from trueaim.loop.actions import ACTIONS
-from trueaim.loop.messages import Result
-from trueaim.remote import private
+from trueaim.protocol.actions import ACTIONS
+from trueaim.protocol.messages import Result
+from trueaim.remote import user_folder
 
 
 def image(result):
@@ -143,11 +143,11 @@ def test_the_client_loads_no_heavy_library(shell, word):
 
 
 def test_only_the_latest_images_are_kept(tmp_path, monkeypatch):
-    monkeypatch.setattr(private, "folder", lambda: tmp_path)
-    for name in [*range(private.MOST_IMAGES + 5), "../a"]:
-        last = private.save(Frame(f"f{name}", "zoom", Rect(0, 0, 1, 1), 1, 1, png=b"png"))
+    monkeypatch.setattr(user_folder, "folder", lambda: tmp_path)
+    for name in [*range(user_folder.MOST_IMAGES + 5), "../a"]:
+        last = user_folder.save(Frame(f"f{name}", "zoom", Rect(0, 0, 1, 1), 1, 1, png=b"png"))
     kept = list((tmp_path / "images").iterdir())
-    assert (len(kept), last in kept) == (private.MOST_IMAGES, True)
+    assert (len(kept), last in kept) == (user_folder.MOST_IMAGES, True)
 
 
 @pytest.fixture

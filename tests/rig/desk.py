@@ -6,7 +6,7 @@ import subprocess
 import time
 from contextlib import AbstractContextManager, suppress
 
-from trueaim.display.xvfb import Xvfb
+from trueaim.platforms.x11.xvfb import Xvfb
 
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
 

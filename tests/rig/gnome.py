@@ -8,7 +8,7 @@ from jeepney import DBusAddress, Properties
 
 from tests.rig.desk import eventually
 from tests.rig.wayland import WaylandDesk
-from trueaim.display.bus import Bus
+from trueaim.platforms.shared.dbus import Bus
 
 SETTINGS = """
 [org/gnome/desktop/interface]

@@ -8,9 +8,9 @@ import pytest
 
 import trueaim
 from trueaim.aim.geometry import Point
-from trueaim.backends import open_local
 from trueaim.bench.selftest_stage import Stage
 from trueaim.loop.session import read_displays
+from trueaim.platforms import open_local
 
 
 def only_on(*platforms):

@@ -5,10 +5,10 @@ import numpy as np
 
 from trueaim import Desktop, View
 from trueaim.aim.geometry import Monitor, Point, Rect
+from trueaim.backend import Backend
 from trueaim.bench.memory import VirtualClock
 from trueaim.capture import Capture
 from trueaim.input import Input
-from trueaim.loop.backend import Backend
 from trueaim.loop.engine import Engine
 from trueaim.system import System
 
@@ -27,7 +27,7 @@ class Simulated(Capture, Input, System):
         self.pointer, self.moved_at = Point(5, 5), 0.0
         self.pressed, self.events = [], []
         backend = Backend("simulated", self, self, self, lambda: None)
-        self.engine = Engine(lambda: backend, clock=self.clock)
+        self.engine = Engine(lambda: backend, clock=self.clock, threads=False)
         self.desktop = Desktop(self.engine, View())
 
     @property
@@ -38,13 +38,13 @@ class Simulated(Capture, Input, System):
         return self.now - self.pressed[-1] if self.pressed else -1
 
     def think(self, seconds):
-        """Does what the watching thread would while a model thinks."""
+        """Does what the mirror's thread would while a model thinks."""
         end = self.clock.now() + seconds
         while self.clock.now() < end:
             self.clock.nap(0.04)
-            self.engine.session.watch.look(learn=True)
+            self.engine.session.mirror.look(learn=True)
 
-    def effort(self, point):
+    def cpu_meter(self, point):
         return lambda: (
             min(max(0, self.clock.now() - self.pressed[0]), self.work) if self.pressed else 0
         )

@@ -22,7 +22,7 @@ from tests.rig.sight import pixels
 from tests.rig.terminal import Terminal
 from tests.safety.witness import input_events
 from trueaim.capture import Capture
-from trueaim.loop.scope import MaskedCapture
+from trueaim.capture.masking import MaskedCapture
 
 
 def test_a_locked_screen_is_named_and_takes_no_input(desk, desktop):

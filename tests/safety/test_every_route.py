@@ -19,9 +19,9 @@ from tests.rig.form import Form
 from tests.safety.witness import input_events, stop
 from trueaim import cli
 from trueaim.loop import engine
-from trueaim.loop.actions import ACTIONS, Action
-from trueaim.loop.policy import QUESTIONS
+from trueaim.loop.guards.policy import QUESTIONS
 from trueaim.plugin.tools import Tools
+from trueaim.protocol.actions import ACTIONS, Action
 
 WRITING = {name for name, action in ACTIONS.items() if action.writes != "nothing"}
 BANS = {"read_only": {"read_only": True}, "unapproved": {"confirm": "input"}, "halted": {}}
@@ -196,7 +196,7 @@ def test_an_action_must_say_what_it_writes():
 def test_an_action_that_claims_only_to_look_can_send_nothing(desk, desktop, monkeypatch):
     desktop.press("f9")
     monkeypatch.setitem(
-        engine.HANDLERS, ACTIONS["wait"], lambda call, _: call.session.hands.click("left", 1)
+        engine.HANDLERS, ACTIONS["wait"], lambda call, _: call.session.driver.click("left", 1)
     )
     with input_events(desk) as events:
         assert desktop.perform("wait").refusal == "read_only"

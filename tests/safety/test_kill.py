@@ -11,7 +11,7 @@ import pytest
 
 from tests.rig.desk import eventually
 from tests.rig.terminal import Terminal
-from trueaim.display.x11 import Connection
+from trueaim.platforms.x11.connection import Connection
 
 
 def agent(desk, env, *lines):

@@ -10,7 +10,7 @@ import trueaim
 from tests.rig.desk import Desk, eventually
 from tests.rig.shell import TRUEAIM
 from tests.safety.witness import input_events, stop
-from trueaim.loop.hands import Hands
+from trueaim.input.driver import InputDriver
 from trueaim.system.halt import Halt
 
 
@@ -118,11 +118,11 @@ def test_the_halt_is_found_by_a_server_whose_host_withheld_the_environment(env):
 
 def test_no_false_halt_in_a_thousand_actions(monkeypatch):
     """Only the waits are cut out. Every event is real."""
-    monkeypatch.setattr("trueaim.loop.pointing.GRIP_SECS", 0)
-    monkeypatch.setattr("trueaim.loop.hands.GLIDE_STEP_SECS", 0)
-    monkeypatch.setattr("trueaim.loop.trial.Trial._gather", lambda *_: True)
+    monkeypatch.setattr("trueaim.loop.handlers.pointer.GRIP_SECS", 0)
+    monkeypatch.setattr("trueaim.input.driver.GLIDE_STEP_SECS", 0)
+    monkeypatch.setattr("trueaim.loop.judging.effects.EffectWatch._gather", lambda *_: True)
     monkeypatch.setattr("trueaim.loop.aiming.settle", lambda *_: None)
-    monkeypatch.setattr(Hands, "lone_press_at", lambda *_: 0)
+    monkeypatch.setattr(InputDriver, "lone_press_at", lambda *_: 0)
     with (
         Desk(640, 480, manager=False) as desk,
         trueaim.connect(desk.name, halt_on_touch=True) as desktop,

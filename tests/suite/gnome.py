@@ -21,7 +21,7 @@ def test_the_users_answer_is_obeyed_and_a_lost_desktop_is_an_error(monkeypatch):
         assert browser.presses() == []
         gnome.answer("allow")
         desktop.wait(until="still")
-        monkeypatch.setattr("trueaim.display.wayland.PATIENCE_SECS", 1)
+        monkeypatch.setattr("trueaim.platforms.wayland.connection.PATIENCE_SECS", 1)
         gnome.process.send_signal(signal.SIGSTOP)
         assert "not answering" in desktop.perform("screenshot").text
         gnome.kill_shell()

@@ -9,10 +9,10 @@ from trueaim.aim import png
 from trueaim.aim.frames import Frame
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Screen
-from trueaim.loop import actions
 from trueaim.loop.engine import Step
-from trueaim.loop.messages import Aim, Request, Result, View
-from trueaim.loop.trial import Proof
+from trueaim.protocol import actions
+from trueaim.protocol.messages import Aim, Request, Result, View
+from trueaim.verdict.judgement import Judgement
 
 VERSION_1 = Path(__file__).with_name("version-1")
 """`story.py` as the first release recorded it. Never record it again: add a folder beside it."""
@@ -24,10 +24,10 @@ def frame(name="a1", kind="screenshot", region=DISPLAY, size=(1280, 720), seed=0
     return Frame(name, kind, region, *size, png=png.encode(noise))
 
 
-def step(action, arguments=None, proof=None, view=None, **result):
+def step(action, arguments=None, judgement=None, view=None, **result):
     request = Request(action=action, arguments=arguments or {}, view=view or View())
     parsed = actions.parse(action, request.arguments)
-    return Step(request, parsed, Result(action=action, **result), proof)
+    return Step(request, parsed, Result(action=action, **result), judgement)
 
 
 def look(image=None):
@@ -40,18 +40,18 @@ def click(source, x, y, verdict="changed", **more):
     return step("click", {"x": x, "y": y}, verdict=verdict, aim=aim, pointer=point, **more)
 
 
-def proof(*effects, displays=(DISPLAY,)):
+def judgement(*effects, displays=(DISPLAY,)):
     before = {area: np.zeros((area.height, area.width, 4), np.uint8) for area in displays}
     after = {area: plane.copy() for area, plane in before.items()}
     for box in effects:
         for area, plane in after.items():
             if box.overlaps(area):
                 plane[box.within(area)] = (255, 128, 0, 0)
-    return Proof("changed", Screen(before), Screen(after), list(effects))
+    return Judgement("changed", Screen(before), Screen(after), list(effects))
 
 
 def press_at(x, y, evidence):
-    return step("click", proof=evidence, verdict="changed", pointer=Point(x, y))
+    return step("click", judgement=evidence, verdict="changed", pointer=Point(x, y))
 
 
 def lines(directory):

@@ -5,7 +5,7 @@ import pytest
 
 from tests.trace import made
 from trueaim.aim.geometry import Rect
-from trueaim.loop.messages import Nearby, View
+from trueaim.protocol.messages import Nearby, View
 from trueaim.trace.causes import cause
 from trueaim.trace.reader import read_trace
 from trueaim.trace.recorder import Recorder

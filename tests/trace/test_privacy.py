@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from tests.trace import made
 from trueaim.errors import Unavailable
-from trueaim.loop.actions import ACTIONS
 from trueaim.loop.call import Call
 from trueaim.loop.engine import Engine
-from trueaim.loop.messages import Request
+from trueaim.protocol.actions import ACTIONS
+from trueaim.protocol.messages import Request
 from trueaim.trace.privacy import unquoted
 from trueaim.trace.recorder import Recorder
 

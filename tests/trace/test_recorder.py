@@ -29,7 +29,7 @@ def entries(directory):
 
 
 def test_everything_is_private(tmp_path):
-    record(tmp_path / "new", made.look(), made.press_at(5, 5, made.proof(Rect(0, 0, 9, 9))))
+    record(tmp_path / "new", made.look(), made.press_at(5, 5, made.judgement(Rect(0, 0, 9, 9))))
     paths = list(tmp_path.rglob("*"))
     modes = {(path.is_dir(), stat.S_IMODE(path.stat().st_mode)) for path in paths}
     assert modes == {(True, 0o700), (False, 0o600)}
@@ -57,7 +57,9 @@ def test_the_log_is_only_added_to(tmp_path):
 
 def test_a_detail_has_every_pixel_and_a_wide_change_adds_its_display(tmp_path):
     left = Rect(-3840, -200, 3840, 2160)
-    evidence = made.proof(Rect(2, 3, 1, 1), Rect(-900, 0, 400, 400), displays=(made.DISPLAY, left))
+    evidence = made.judgement(
+        Rect(2, 3, 1, 1), Rect(-900, 0, 400, 400), displays=(made.DISPLAY, left)
+    )
     record(tmp_path, made.press_at(2, 3, evidence))
     detail, display = entries(tmp_path)[0].pairs
     before, after = (
@@ -83,7 +85,7 @@ def test_images_stop_at_the_limit_and_then_steps_do(tmp_path):
 def test_a_slow_encoder_delays_no_step_and_holds_bounded_memory(tmp_path, monkeypatch):
     free, encode = threading.Event(), pairs.RawPair.encode
     monkeypatch.setattr(pairs.RawPair, "encode", lambda pair: free.wait() and encode(pair))
-    step = made.press_at(5, 5, made.proof(made.DISPLAY))
+    step = made.press_at(5, 5, made.judgement(made.DISPLAY))
     with closing(Recorder(tmp_path)) as recorder:
         for _ in range(15):
             recorder.record(step)

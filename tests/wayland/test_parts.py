@@ -9,15 +9,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from trueaim.aim.geometry import Point, Rect
-from trueaim.capture.portal_stream import need_gstreamer
-from trueaim.capture.wlroots_buffer import Shape
-from trueaim.display import portal_token
-from trueaim.display.wayland_layout import Layout
 from trueaim.errors import Refused, Unavailable
-from trueaim.input import keys, wayland_codes
-from trueaim.input.portal_keymap import read_keymap
-from trueaim.input.wayland_text import by_composer
-from trueaim.input.wlroots_keymap import borrowed, keymap, strokes_for
+from trueaim.input import keys
+from trueaim.platforms.wayland import keycodes
+from trueaim.platforms.wayland.layout import Layout
+from trueaim.platforms.wayland.portal import restore_token
+from trueaim.platforms.wayland.portal.keymap import read_keymap
+from trueaim.platforms.wayland.portal.stream import need_gstreamer
+from trueaim.platforms.wayland.text import by_composer
+from trueaim.platforms.wayland.wlroots.buffer import Shape
+from trueaim.platforms.wayland.wlroots.keymap import borrowed, keymap, strokes_for
 
 SIZES = st.sampled_from([(1366, 768), (1920, 1080), (1440, 2560), (2256, 1504), (3840, 2160)])
 SCALES = st.sampled_from([0.5, 1, 1.1, 1.25, 1.3, 1.5, 1.75, 2, 2.25, 3])
@@ -69,8 +70,8 @@ def test_each_pixel_format_reads_as_bgra(fourcc, pixel):
 
 
 def test_every_named_key_has_a_place_of_its_own():
-    assert set(wayland_codes.NAMED) == set(keys.NAMED)
-    places = [*wayland_codes.NAMED.values(), *wayland_codes.US]
+    assert set(keycodes.NAMED) == set(keys.NAMED)
+    places = [*keycodes.NAMED.values(), *keycodes.US]
     assert len(places) == len(set(places))
 
 
@@ -128,12 +129,12 @@ def test_without_a_field_a_keyless_character_stops_everything_before_it_too():
 
 def test_a_restore_token_is_private_opt_in_and_used_once_a_run(monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
-    monkeypatch.setattr(portal_token, "_taken", False)
-    monkeypatch.delenv(portal_token.VARIABLE, raising=False)
-    assert not portal_token.wanted()
-    portal_token.keep("secret")
+    monkeypatch.setattr(restore_token, "_taken", False)
+    monkeypatch.delenv(restore_token.VARIABLE, raising=False)
+    assert not restore_token.wanted()
+    restore_token.keep("secret")
     assert [file.stat().st_mode & 0o777 for file in tmp_path.glob("*/*")] == [0o600]
-    assert [portal_token.take(), portal_token.take()] == ["secret", None]
+    assert [restore_token.take(), restore_token.take()] == ["secret", None]
 
 
 def test_missing_gstreamer_gives_the_install_command(monkeypatch, tmp_path):

@@ -11,9 +11,9 @@ from tests.rig.desk import eventually
 from tests.rig.sight import MAGENTA, find, pixels
 from tests.rig.sway import Sway
 from trueaim.aim.geometry import Point
-from trueaim.backends.wayland import open_backend
-from trueaim.display import wayland
 from trueaim.errors import Refused
+from trueaim.platforms.wayland import connection
+from trueaim.platforms.wayland.backend import open_backend
 
 FIELD = "<textarea id=field autofocus style='width:600px;height:300px'></textarea>"
 DOT = "<div style='position:absolute;left:70px;top:130px;width:6px;height:6px;background:#f0f'>"
@@ -173,7 +173,7 @@ def test_a_hung_compositor_is_an_error_and_is_used_again_once_back(sway, desktop
     sway.process.send_signal(signal.SIGSTOP)
     try:
         with monkeypatch.context() as patch:
-            patch.setattr(wayland, "PATIENCE_SECS", 0.2)
+            patch.setattr(connection, "PATIENCE_SECS", 0.2)
             with pytest.raises(Refused, match="is not answering"):
                 desktop.screenshot()
     finally:
@@ -185,7 +185,7 @@ def test_a_dead_compositor_is_an_error_and_xwayland_is_not_tried(monkeypatch):
     with Sway((640, 480, 1)) as sway, sway.connect() as desktop:
         desktop.screenshot()
         sway.stop(sway.process)
-        monkeypatch.setattr("trueaim.backends.x11.open_backend", pytest.fail)
+        monkeypatch.setattr("trueaim.platforms.x11.backend.open_backend", pytest.fail)
         with pytest.raises(Refused, match="Cannot connect to the Wayland compositor"):
             desktop.screenshot()
 

@@ -25,7 +25,7 @@ def find(sample: Sample, band: Rect) -> list[Control]:
     edges = _edges(sample.pixels)
     outlines, nesting = cv2.findContours(edges, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     shapes: list[Rect] = []
-    scraps: list[Rect] = []
+    fragments: list[Rect] = []
     for outline, links in zip(outlines, nesting[0] if outlines else (), strict=True):
         _, y, width, height = bounds = cv2.boundingRect(outline)
         level = band.y - height < y + sample.area.y < band.bottom
@@ -37,8 +37,8 @@ def find(sample: Sample, band: Rect) -> list[Control]:
         if box.area:
             slim = min(box.size) < 8 and max(box.size) > 2 * min(box.size)
             shape = not slim and (solid or _is_ruled(sample.crop(box).pixels))
-            (shapes if shape else scraps).append(box)
-    return _gather(shapes, scraps)
+            (shapes if shape else fragments).append(box)
+    return _gather(shapes, fragments)
 
 
 def nearest(sample: Sample, point: Point, within: Rect) -> list[Control]:
@@ -49,7 +49,7 @@ def nearest(sample: Sample, point: Point, within: Rect) -> list[Control]:
     found = [c for c in found if c.box.overlaps(within) and not _is_line(c.box)]
     boxes = [control.box for control in found if not control.box.holds(point)]
     outer = [c for c in found if not any(box != c.box and box.covers(c.box) for box in boxes)]
-    # A card round the point is scenery when there are controls on it.
+    # A card that holds controls is not itself what was meant.
     inner = [
         c
         for c in outer
@@ -114,16 +114,19 @@ def _long_runs(mask: Pixels, length: int) -> tuple[Pixels, Pixels]:
     return rows, cv2.morphologyEx(mask[rows], cv2.MORPH_OPEN, np.ones((1, length + 1), np.uint8))
 
 
-def _gather(shapes: list[Rect], scraps: list[Rect]) -> list[Control]:
-    """Joins scraps into words. A small shape among them is a letter or a dot, not a control."""
-    # A panel's broken border is a scrap too, and would join up all that lies in it.
-    sizeable = [box for box in scraps + shapes if min(box.size) >= 8]
-    tall = (scrap for scrap in scraps if scrap.height > 24)
+def _gather(shapes: list[Rect], fragments: list[Rect]) -> list[Control]:
+    """Joins fragments into words. A small shape among them is a letter or a dot."""
+    # A panel's broken border is a fragment too, and must not join all that lies in it.
+    sizeable = [box for box in fragments + shapes if min(box.size) >= 8]
+    tall = (fragment for fragment in fragments if fragment.height > 24)
     borders = [box for box in tall if any(box != s and box.covers(s) for s in sizeable)]
-    shapes, scraps = shapes + borders, [scrap for scrap in scraps if scrap not in borders]
+    shapes, fragments = (
+        shapes + borders,
+        [fragment for fragment in fragments if fragment not in borders],
+    )
     # The bars of one icon lie apart, and would each be taken for a dash.
-    bars = [scrap for scrap in scraps if scrap.height <= 5 and scrap.width <= 48]
-    groups = _lines([scrap for scrap in scraps if scrap not in bars] + merge(bars, 9))
+    bars = [fragment for fragment in fragments if fragment.height <= 5 and fragment.width <= 48]
+    groups = _lines([fragment for fragment in fragments if fragment not in bars] + merge(bars, 9))
 
     def is_letter(shape: Rect) -> bool:
         return any(

@@ -18,7 +18,7 @@ from trueaim.bench.settings import Settings
 from trueaim.bench.stage import Case
 from trueaim.bench.store import Store
 from trueaim.bench.summary import Figures, summarise
-from trueaim.errors import Refused
+from trueaim.errors import BadInput, Refused
 from trueaim.trace.paths import make_folder
 from trueaim.trace.report import write_report
 
@@ -65,19 +65,18 @@ def _cases(settings: Settings) -> list[Case]:
         targets = settings.targets or FINDS.get(settings.agent, "all")
         if FINDS.get(settings.agent, targets) != targets:
             message = f"targets: the {settings.agent} agent finds only {FINDS[settings.agent]}."
-            raise Refused("bad_input", message)
+            raise BadInput(message)
         return practice.cases(settings.seed, settings.cases, KINDS[targets])
     if settings.targets:
-        raise Refused("bad_input", "targets: only the range has kinds of target. Leave it out.")
+        raise BadInput("targets: only the range has kinds of target. Leave it out.")
     if settings.scenes == "miniwob":
         cases = miniwob.cases(settings.seed, settings.cases)
     else:
         cases = stills.cases(Path(settings.scenes), settings.seed, settings.cases)
     if settings.agent == "simulated":
-        raise Refused(
-            "bad_input",
+        raise BadInput(
             "agent: the simulated pointer finds only the range's squares. "
-            "For these scenes give --agent: ocr, a model, or your own function.",
+            "For these scenes give --agent: ocr, a model, or your own function."
         )
     return cases
 

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, ValidationError
 
-from trueaim.errors import Refused
-from trueaim.loop.actions import explain
-from trueaim.loop.arguments import AnyCase, Numeric
+from trueaim.errors import BadInput
+from trueaim.protocol.actions import explain
+from trueaim.protocol.arguments import AnyCase, Numeric
 from trueaim.trace.paths import or_refuse
 
 Outline = tuple[tuple[float, float], ...]
@@ -119,7 +119,7 @@ def read(file: Path) -> Iterator[tuple[str, Entry]]:
         try:
             yield place, _entry(fields)
         except ValueError as error:
-            raise Refused("bad_input", f"{place}: {error}") from None
+            raise BadInput(f"{place}: {error}") from None
 
 
 def _records(file: Path) -> Iterator[tuple[str, Any]]:
@@ -133,7 +133,7 @@ def _records(file: Path) -> Iterator[tuple[str, Any]]:
     records = _parse(text, file, 1)
     if not isinstance(records, list):
         message = f"{file} is not a list of entries. Give --scenes the annotation file itself."
-        raise Refused("bad_input", message)
+        raise BadInput(message)
     for number, record in enumerate(records, 1):
         yield f"{file}, entry {number}", record
 
@@ -146,7 +146,7 @@ def _parse(text: str, file: Path, first_line: int) -> Any:
     except (ValueError, RecursionError):
         problem = f"from line {first_line}: a number is too long, or the nesting too deep"
     shapes = "A .json file holds one list of entries, and a .jsonl file one entry on each line."
-    raise Refused("bad_input", f"{file}, {problem}. {shapes}")
+    raise BadInput(f"{file}, {problem}. {shapes}")
 
 
 def _entry(fields: Any) -> Entry:

@@ -86,7 +86,7 @@ def _play(job: Job, stage: Stage, folder: Path, record: Record) -> None:
         try:
             agents.load(settings.agent, settings.base_url)(task, Desktop(referee, settings.view))
         except Refused as refusal:
-            # An agent that gives up at a refused action has had its turn, and a last answer stands.
+            # Giving up at a refused action is no error, and an earlier press still counts.
             if refusal.result is None and not referee.over:
                 raise
         record.hit, record.wrong_presses = stage.score()

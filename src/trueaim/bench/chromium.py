@@ -7,13 +7,13 @@ import shutil
 import signal
 import subprocess
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from trueaim.display.xvfb import Xvfb
+from trueaim.clock import Clock
 from trueaim.errors import Unavailable
+from trueaim.platforms.x11.xvfb import Xvfb
 
 FLAGS = (
     *("--disable-gpu", "--no-first-run", "--no-default-browser-check", "--test-type"),
@@ -105,9 +105,6 @@ def running(server: Xvfb) -> Iterator[Page]:
 
 
 def _until(probe: Callable[[], Any], what: str) -> Any:
-    deadline = time.monotonic() + PATIENCE_SECS
-    while not (value := probe()):
-        if time.monotonic() > deadline:
-            raise Unavailable(f"Chromium did not {what} within {PATIENCE_SECS} s.")
-        time.sleep(0.02)
-    return value
+    if value := Clock().wait_for(probe, PATIENCE_SECS):
+        return value
+    raise Unavailable(f"Chromium did not {what} within {PATIENCE_SECS} s.")

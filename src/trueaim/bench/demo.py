@@ -15,11 +15,11 @@ from trueaim.bench.layout import COLOURS, SMALLEST_SCREEN, Plan, lay_out
 from trueaim.bench.practice import Range
 from trueaim.bench.sight import find_colour, picture
 from trueaim.bench.stage import Press
-from trueaim.display.xvfb import Xvfb
-from trueaim.errors import Refused, Unsupported
+from trueaim.errors import Reason, Refused, Unsupported
 from trueaim.loop.desktop import Desktop
-from trueaim.loop.messages import Result
 from trueaim.loop.session import read_displays
+from trueaim.platforms.x11.xvfb import Xvfb
+from trueaim.protocol.messages import Result
 from trueaim.targets import connect, opener
 from trueaim.trace.paths import make_folder
 
@@ -41,7 +41,9 @@ def run(output: Path, own_screen: bool) -> None:
         f"\nThe range itself received: {received}.\nPictures are in {output}; start with demo.png."
     )
     if [press.on for press in presses] != ["nothing", "target"]:
-        raise Refused("demo_failed", "That is not a miss and then a hit. Run `trueaim doctor`.")
+        raise Refused(
+            Reason.DEMO_FAILED, "That is not a miss and then a hit. Run `trueaim doctor`."
+        )
 
 
 def _shoot(desktop: Desktop, colour: str) -> list[Result]:
@@ -101,7 +103,9 @@ def _own_monitor() -> tuple[str, Rect]:
 def _find(result: Result, colour: str) -> Point:
     if found := find_colour(picture(_frame(result)), COLOURS[colour]):
         return found
-    raise Refused("demo_failed", f"The {colour} square is not in the image. Run `trueaim doctor`.")
+    raise Refused(
+        Reason.DEMO_FAILED, f"The {colour} square is not in the image. Run `trueaim doctor`."
+    )
 
 
 def _frame(result: Result) -> Frame:

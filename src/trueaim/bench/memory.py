@@ -9,11 +9,11 @@ from PIL import Image
 
 from trueaim.aim.geometry import Monitor, Point, Rect
 from trueaim.aim.pixels import Pixels
+from trueaim.backend import Backend
 from trueaim.capture import Capture
+from trueaim.clock import Clock
 from trueaim.errors import Unsupported
 from trueaim.input import Button, Direction, Input
-from trueaim.loop.backend import Backend
-from trueaim.loop.clock import Clock
 from trueaim.loop.engine import Engine, Observer
 from trueaim.system import System
 
@@ -86,7 +86,7 @@ def open_engine(application: Application, observer: Observer | None = None) -> E
     clock = VirtualClock()
     machine = Machine(application, clock)
     backend = Backend("memory", machine, machine, System(), lambda: None)
-    return Engine(lambda: backend, observer=observer, clock=clock)
+    return Engine(lambda: backend, observer=observer, clock=clock, threads=False)
 
 
 def bgra(image: Image.Image, area: Rect) -> Pixels:

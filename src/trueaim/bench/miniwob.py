@@ -11,8 +11,8 @@ from pathlib import Path
 from trueaim.bench import chromium
 from trueaim.bench.agents import need
 from trueaim.bench.stage import Case, Score, Stage
-from trueaim.display.xvfb import Xvfb
 from trueaim.loop.engine import Engine
+from trueaim.platforms.x11.xvfb import Xvfb
 from trueaim.targets import opener
 
 TASKS = {

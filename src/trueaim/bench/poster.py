@@ -5,7 +5,7 @@ from PIL import Image, ImageDraw, ImageFont
 from trueaim.aim.geometry import Point, Rect
 from trueaim.bench.practice import DARK
 from trueaim.bench.sight import picture
-from trueaim.loop.messages import Result
+from trueaim.protocol.messages import Result
 
 PANEL = (420, 264)
 MARGIN, HEADING, FOOTING = 24, 44, 40

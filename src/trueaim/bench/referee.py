@@ -5,9 +5,9 @@ from threading import Event
 
 from trueaim.bench.settings import Mode
 from trueaim.bench.stage import Stage
-from trueaim.errors import Unavailable
-from trueaim.loop.messages import Entrance, Marks, Request, Result
+from trueaim.errors import Reason, Unavailable
 from trueaim.plugin.content import patches
+from trueaim.protocol.messages import Entrance, Marks, Request, Result
 
 LOOKING: dict[Mode, tuple[str, ...]] = {
     "single-look": ("screenshot",),
@@ -42,17 +42,17 @@ class Referee:
 
     def perform(self, request: Request, cancel: Event | None = None) -> Result:
         if self.over:
-            return _refusal(request, "stopped", "This task is over. Do nothing more.")
+            return _refusal(request, Reason.STOPPED, "This task is over. Do nothing more.")
         self.steps += 1
         if request.action not in self.actions:
-            return _refusal(request, "not_in_mode", f"Use only: {', '.join(self.actions)}.")
+            return _refusal(request, Reason.NOT_IN_MODE, f"Use only: {', '.join(self.actions)}.")
         blind = request.action in self._presses and not self.proves
         changes = {
             "view": request.view.model_copy(update={"marks": self._marks}),
             "arguments": request.arguments | ({"show": "none"} if blind else {}),
         }
         result = self._loop.perform(request.model_copy(update=changes), cancel)
-        if result.refusal in ("unavailable", "halted"):
+        if result.refusal in (Reason.UNAVAILABLE, Reason.HALTED):
             # A desktop that has died, or that `trueaim stop` has halted, must not pass for a miss.
             raise Unavailable(result.text)
         if request.action in self._presses and not result.refusal:
@@ -68,5 +68,5 @@ class Referee:
         """The desktop is not the agent's to close."""
 
 
-def _refusal(request: Request, reason: str, text: str) -> Result:
+def _refusal(request: Request, reason: Reason, text: str) -> Result:
     return Result(action=request.action, refusal=reason, text=text)

@@ -4,7 +4,6 @@ Nothing is pressed until that window has itself felt the pointer on the target, 
 typed until it has the keyboard. So a back end that aims wrongly fails here without harm.
 """
 
-import time
 from collections.abc import Callable
 from contextlib import closing
 from typing import Any
@@ -16,9 +15,10 @@ from trueaim.aim.geometry import Point
 from trueaim.aim.pixels import Pixels
 from trueaim.bench.selftest_stage import Stage
 from trueaim.bench.sight import middle, picture
-from trueaim.errors import Refused, Unsupported
+from trueaim.clock import Clock
+from trueaim.errors import Reason, Refused, Unsupported
 from trueaim.loop.desktop import Desktop
-from trueaim.loop.messages import Result, View
+from trueaim.protocol.messages import Result, View
 from trueaim.targets import Options, open_entrance
 
 COLOURS = {
@@ -146,10 +146,8 @@ class _Test:
         return frame
 
     def _expect(self, what: str, holds: Callable[[dict[str, Any]], bool]) -> None:
-        deadline = time.monotonic() + PATIENCE_SECS
-        while not holds(self._stage.state()):
-            if time.monotonic() > deadline:
-                raise _fault(f"The window did not {what}. If nothing disturbed it, report this.")
+        if not Clock().wait_for(lambda: holds(self._stage.state()), PATIENCE_SECS):
+            raise _fault(f"The window did not {what}. If nothing disturbed it, report this.")
 
     def _look(self) -> Frame:
         frame = self._desktop.screenshot(self._display).frame
@@ -190,4 +188,4 @@ def _need_verdict(result: Result, verdict: str) -> None:
 
 
 def _fault(message: str) -> Refused:
-    return Refused("self_test", message)
+    return Refused(Reason.SELF_TEST, message)

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from trueaim.aim.frames import Grid
-from trueaim.errors import Refused
-from trueaim.loop.actions import explain
-from trueaim.loop.messages import Marks, View
+from trueaim.errors import BadInput
+from trueaim.protocol.actions import explain
+from trueaim.protocol.messages import Marks, View
 
 Mode = Literal["single-look", "zoom", "verified"]
 
@@ -68,4 +68,4 @@ def check_settings(given: dict[str, Any]) -> Settings:
     try:
         return Settings.model_validate(given)
     except ValidationError as error:
-        raise Refused("bad_input", explain(error, Settings)) from None
+        raise BadInput(explain(error, Settings)) from None

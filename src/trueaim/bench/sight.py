@@ -10,7 +10,7 @@ from trueaim.aim.frames import Frame
 from trueaim.aim.geometry import Point, Rect, merge
 from trueaim.aim.pixels import Pixels
 from trueaim.loop.desktop import Desktop
-from trueaim.loop.messages import Result
+from trueaim.protocol.messages import Result
 
 HUE_TOLERANCE = 6
 """In 256ths of the colour wheel."""

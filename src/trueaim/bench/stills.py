@@ -17,7 +17,7 @@ from trueaim.bench import annotations
 from trueaim.bench.annotations import Entry, Outline, Size
 from trueaim.bench.memory import open_engine
 from trueaim.bench.stage import Case, Score, Stage
-from trueaim.errors import Refused
+from trueaim.errors import BadInput
 from trueaim.trace.paths import or_refuse
 
 
@@ -53,13 +53,13 @@ def cases(path: Path, seed: int, count: int) -> list[Case]:
                 image, size = locate(entry.image)
                 _check(entry := entry.in_pixels(size), size)
             except ValueError as error:
-                raise Refused("bad_input", f"{place}: {error}") from None
+                raise BadInput(f"{place}: {error}") from None
             # With its content in its id, an entry that has been edited is attempted again.
             name = f"{len(found):04}-{zlib.crc32(ascii(entry).encode()):08x}"
             groups = (entry.group,) if entry.group else ()
             found.append(Case(name, _size(entry.outline), groups, partial(_stage, image, entry)))
     if not found:
-        raise Refused("bad_input", f"scenes: {path} has no entries in .json or .jsonl files.")
+        raise BadInput(f"scenes: {path} has no entries in .json or .jsonl files.")
     Random(seed).shuffle(found)
     return found[:count]
 
@@ -77,7 +77,7 @@ def _annotation_files(path: Path) -> list[Path]:
     if path.is_file():
         return [path]
     if not path.is_dir():
-        raise Refused("bad_input", f"scenes: there is no {path}. Use range, miniwob or a folder.")
+        raise BadInput(f"scenes: there is no {path}. Use range, miniwob or a folder.")
     folder = path / "annotations" if (path / "annotations").is_dir() else path
     files = (file for file in folder.iterdir() if file.suffix.lower() in (".json", ".jsonl"))
     return sorted(file for file in files if not file.name.startswith("."))

@@ -8,7 +8,7 @@ from typing import Any
 from PIL import Image
 
 from trueaim.bench.attempt import Job, Outcome, Record
-from trueaim.errors import Refused
+from trueaim.errors import BadInput
 from trueaim.trace.paths import or_refuse
 
 FORMAT = 1
@@ -24,7 +24,7 @@ class Store:
         if (run := folder / "run.json").exists():
             _check(run, experiment)
         elif any((folder / name).exists() for name in CONTENTS):
-            raise Refused("bad_input", f"{folder} holds other results. Choose another --output.")
+            raise BadInput(f"{folder} holds other results. Choose another --output.")
         else:
             _write_json(run, experiment)
         for private in (self._attempts, self.misses):
@@ -38,7 +38,7 @@ class Store:
             return None
         except (OSError, ValueError):
             message = f"{path} is damaged. Delete it, and that attempt will be made again."
-            raise Refused("bad_input", message) from None
+            raise BadInput(message) from None
 
     @_saving
     def save(self, job: Job, outcome: Outcome) -> None:
@@ -63,13 +63,12 @@ def _check(run: Path, experiment: dict[str, Any]) -> None:
         saved = dict(json.loads(run.read_bytes()))
     except (OSError, ValueError, TypeError):
         message = f"{run} is damaged. Restore it to resume the run, or choose another --output."
-        raise Refused("bad_input", message) from None
+        raise BadInput(message) from None
     for key, value in ({"format": FORMAT} | experiment).items():
         if saved.get(key) != value:
-            raise Refused(
-                "bad_input",
+            raise BadInput(
                 f"{run.parent} holds a run with {key} {saved.get(key)!r}, not {value!r}. "
-                "Repeat its options to resume it, or choose another --output.",
+                "Repeat its options to resume it, or choose another --output."
             )
 
 

@@ -18,8 +18,8 @@ from trueaim.bench.layout import Plan
 from trueaim.bench.memory import bgra
 from trueaim.bench.practice import Range
 from trueaim.bench.stage import Press
-from trueaim.display.x11 import Connection
 from trueaim.errors import Unavailable
+from trueaim.platforms.x11.connection import Connection
 
 REQUEST_BYTES = 200_000
 """The core protocol takes at most 256 KiB in one request."""

@@ -1,4 +1,4 @@
-"""Monitors and pixels. One thin file per platform implements `Capture`."""
+"""Monitors and pixels. Each platform implements `Capture`."""
 
 import time
 from abc import ABC, abstractmethod
@@ -12,7 +12,7 @@ SAMPLING_SECS = 0.008
 class Capture(ABC):
     """Raises `Unavailable` when the screen cannot be read.
 
-    The watching thread may call `grab` and the damage methods while another thread uses the rest.
+    The mirror's thread may call `grab` and the damage methods while another thread uses the rest.
     """
 
     @abstractmethod

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from trueaim import __version__
 from trueaim.cli import bench, demo, doctor, elsewhere, halting, report, run, serve, verbs
-from trueaim.errors import Refused
+from trueaim.errors import Reason, Refused
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -30,7 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return int(arguments.run(arguments) or 0)
     except Refused as refusal:
         print(f"trueaim: {refusal}", file=sys.stderr)
-        return 2 if refusal.reason == "bad_input" else 1
+        return 2 if refusal.reason == Reason.BAD_INPUT else 1
     except OSError as error:
         print(f"trueaim: {error}", file=sys.stderr)
         return 1

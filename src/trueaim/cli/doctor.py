@@ -8,11 +8,11 @@ from contextlib import ExitStack, closing, suppress
 from typing import TYPE_CHECKING
 
 from trueaim.cli.options import Commands, add_options, read_options
-from trueaim.errors import Refused, Unsupported
+from trueaim.errors import BadInput, Reason, Refused, Unsupported
 from trueaim.targets import Options, opener
 
 if TYPE_CHECKING:
-    from trueaim.loop.backend import Backend
+    from trueaim.backend import Backend
     from trueaim.system import Window
 
 ACCESSIBILITY_REMEDIES = {
@@ -57,18 +57,18 @@ def _windows(backend: "Backend") -> str:
 
 
 def _accessibility(backend: "Backend") -> str:
-    from trueaim.loop.clock import Clock
-    from trueaim.loop.inspector import Inspector
+    from trueaim.clock import Clock
+    from trueaim.loop.accessibility import Accessibility
 
     def describes_itself(window: "Window") -> bool:
         with suppress(Refused):
-            return bool(inspector.ask(lambda tree: tree.elements(window, window.area)))
+            return bool(accessibility.ask(lambda tree: tree.elements(window, window.area)))
         return False
 
     windows = [window for window in backend.system.windows() if not window.minimised]
     if not windows:
         raise Unsupported("No window is open to try it on.")
-    with closing(Inspector(backend.open_tree, Clock())) as inspector:
+    with closing(Accessibility(backend.open_tree, Clock())) as accessibility:
         silent = {window.app for window in windows[:8] if not describes_itself(window)}
     if not silent:
         return "the open windows describe their controls"
@@ -82,7 +82,7 @@ def _accessibility(backend: "Backend") -> str:
 
 def _lock(backend: "Backend") -> str:
     if backend.system.locked():
-        raise Refused("locked", "The screen is locked, so input is refused. Unlock it.")
+        raise Refused(Reason.LOCKED, "The screen is locked, so input is refused. Unlock it.")
     return "the screen is not locked"
 
 
@@ -90,7 +90,7 @@ def _halt(backend: "Backend") -> str:
     from trueaim.system.halt import HOTKEY, Halt
 
     if Halt().is_set():
-        raise Refused("halted", "All input is halted. Run `trueaim resume` at a terminal.")
+        raise Refused(Reason.HALTED, "All input is halted. Run `trueaim resume` at a terminal.")
     if not backend.system.on_hotkey(lambda: None):
         raise Unsupported("The emergency hotkey cannot be heard here. Use `trueaim stop`.")
     return f"{HOTKEY} or `trueaim stop` halts all input"
@@ -119,16 +119,16 @@ CHECKS: dict[str, Callable[["Backend"], str]] = {
 def _open(options: Options, stack: ExitStack) -> "Backend":
     if options.target != "private":
         return opener(options.target)()
-    from trueaim.backends.private import Private
+    from trueaim.platforms.x11.private_backend import PrivateBackend
 
-    return stack.enter_context(closing(Private(options.program))).open_backend()
+    return stack.enter_context(closing(PrivateBackend(options.program))).open_backend()
 
 
 def _check_remote(options: Options, self_test: bool) -> int:
     from trueaim.remote.ssh import examine
 
     if self_test:
-        raise Refused("bad_input", "Run `trueaim doctor --self-test` on that machine itself.")
+        raise BadInput("Run `trueaim doctor --self-test` on that machine itself.")
     found = examine(options.target)
     print(found.report, end="")
     return int(not found.healthy)

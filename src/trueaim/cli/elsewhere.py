@@ -9,8 +9,8 @@ from typing import Any, NoReturn
 
 from trueaim.cli.endings import on_ending
 from trueaim.cli.options import Commands
-from trueaim.errors import Refused
-from trueaim.loop.messages import Entrance
+from trueaim.errors import BadInput
+from trueaim.protocol.messages import Entrance
 from trueaim.targets import check_options, open_entrance
 
 IDLE_SECS = 600
@@ -38,18 +38,18 @@ def _quit(_: argparse.Namespace) -> None:
 
 
 def _pipe(_: argparse.Namespace) -> None:
-    from trueaim.remote.far import serve_stdio
+    from trueaim.remote.far_side import serve_stdio
 
     on_ending(_unwind)
     serve_stdio(_open)
 
 
 def _loop(arguments: argparse.Namespace) -> None:
+    from trueaim.remote.address import LoopAddress
     from trueaim.remote.listener import listen
-    from trueaim.remote.place import Place
 
     on_ending(_unwind)
-    listen(Place(arguments.place), lambda: _open(arguments.options), _idle_secs())
+    listen(LoopAddress(arguments.place), lambda: _open(arguments.options), _idle_secs())
 
 
 def _unwind(number: int, _: object) -> NoReturn:
@@ -59,5 +59,5 @@ def _unwind(number: int, _: object) -> NoReturn:
 def _idle_secs() -> float:
     given = os.environ.get("TRUEAIM_IDLE_SECONDS") or str(IDLE_SECS)
     if not given.isdecimal() or not 1 <= int(given) <= 86_400:
-        raise Refused("bad_input", "TRUEAIM_IDLE_SECONDS must be a whole number from 1 to 86400.")
+        raise BadInput("TRUEAIM_IDLE_SECONDS must be a whole number from 1 to 86400.")
     return int(given)

@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from trueaim.cli.options import Commands
-from trueaim.errors import Refused
+from trueaim.errors import Reason, Refused
 from trueaim.terminal import terminal
 
 
@@ -21,7 +21,8 @@ def _stop(_: argparse.Namespace) -> None:
     halt = Halt()
     if not halt.set("stop"):
         raise Refused(
-            "unavailable", f"NOT halted: cannot write {halt.path}. End the agent's process instead."
+            Reason.UNAVAILABLE,
+            f"NOT halted: cannot write {halt.path}. End the agent's process instead.",
         )
     print("All input is halted. To lift the halt, run `trueaim resume` at a terminal.")
 
@@ -34,11 +35,15 @@ def _resume(_: argparse.Namespace) -> None:
         print("Input is not halted.")
         return
     if not ((ask := terminal()) and sys.stdout.isatty()):
-        raise Refused("halted", "Still halted. A person must run `trueaim resume` at a terminal.")
+        raise Refused(
+            Reason.HALTED, "Still halted. A person must run `trueaim resume` at a terminal."
+        )
     if not ask("Let agents use the mouse and keyboard again?"):
-        raise Refused("halted", "Still halted.")
+        raise Refused(Reason.HALTED, "Still halted.")
     try:
         halt.lift()
     except OSError as error:
-        raise Refused("halted", f"Still halted: remove {halt.path} ({error.strerror}).") from None
+        raise Refused(
+            Reason.HALTED, f"Still halted: remove {halt.path} ({error.strerror})."
+        ) from None
     print("Resumed.")

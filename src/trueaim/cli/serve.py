@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from trueaim.cli.endings import on_ending
 from trueaim.cli.options import Commands, add_options, read_options
-from trueaim.loop.messages import Entrance
+from trueaim.protocol.messages import Entrance
 from trueaim.targets import Options, open_entrance
 
 _M_ARENA_MAX = -8

@@ -9,12 +9,12 @@ from functools import partial
 from typing import Any, Literal, get_args, get_origin
 
 from trueaim.cli.options import Commands, add_options, read_options
-from trueaim.errors import Refused
-from trueaim.loop.actions import ACTIONS, Action
+from trueaim.errors import BadInput, Reason, Refused
 from trueaim.loop.desktop import Desktop
-from trueaim.loop.messages import Result, View
-from trueaim.loop.schemas import description
 from trueaim.plugin.content import words
+from trueaim.protocol.actions import ACTIONS, Action
+from trueaim.protocol.messages import Result, View
+from trueaim.protocol.schemas import description
 from trueaim.targets import Options
 from trueaim.terminal import terminal
 
@@ -68,13 +68,13 @@ def _read_arguments(action: type[Action], parsed: argparse.Namespace) -> dict[st
     for name, field in action.model_fields.items():
         bare, flagged = getattr(parsed, f"bare.{name}", None), getattr(parsed, f"flag.{name}")
         if bare is not None and flagged is not None:
-            raise Refused("bad_input", f"{name}: given twice, by position and by its flag.")
+            raise BadInput(f"{name}: given twice, by position and by its flag.")
         value = flagged if bare is None else bare
         if value and get_origin(field.annotation) in (tuple, list) and value.startswith("["):
             try:
                 value = json.loads(value)
             except (ValueError, RecursionError):
-                raise Refused("bad_input", f"{name}: this list is not valid JSON.") from None
+                raise BadInput(f"{name}: this list is not valid JSON.") from None
         arguments[name] = value
     return arguments
 
@@ -89,12 +89,12 @@ def _run(action: type[Action], parsed: argparse.Namespace) -> int:
             result = desktop.perform(action.name, arguments)
     except Refused as refusal:
         result = Result(action=action.name, refusal=refusal.reason, text=refusal.message)
-    if result.refusal in ("no_frame", "bad_frame"):
+    if result.refusal in (Reason.NO_FRAME, Reason.BAD_FRAME):
         result.text += " Only calls with the same target and options share frames."
-    if result.refusal == "read_only" and not options.read_only:
+    if result.refusal == Reason.READ_ONLY and not options.read_only:
         result.text += " Over ssh, only the user may add --confirm input or --allow-input."
     _print(result, parsed.json)
-    return {None: 0, "bad_input": 2}.get(result.refusal, 1)
+    return {None: 0, Reason.BAD_INPUT: 2}.get(result.refusal, 1)
 
 
 def _of_the_loop(options: Options) -> dict[str, Any]:
@@ -107,7 +107,7 @@ def _of_the_loop(options: Options) -> dict[str, Any]:
 
 
 def _print(result: Result, as_json: bool) -> None:
-    from trueaim.remote.private import save
+    from trueaim.remote.user_folder import save
 
     paths = {frame.id: str(save(frame)) for frame in result.frames}
     if as_json:

@@ -1,4 +1,4 @@
-"""Pointer and keys. One thin file per platform implements `Input`."""
+"""Pointer and keys. Each platform implements `Input`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Generator
@@ -11,7 +11,7 @@ Direction = Literal["up", "down", "left", "right"]
 
 
 class Input(ABC):
-    """Sends single events. Pacing, and knowing what is held down, belong to the loop."""
+    """Sends single events. Pacing, and knowing what is held down, belong to `InputDriver`."""
 
     double_click_secs = 0.5
 

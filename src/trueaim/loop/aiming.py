@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from trueaim.aim import stale
 from trueaim.aim.change import changed_pixels
 from trueaim.aim.geometry import Point, Rect
-from trueaim.aim.motion import LEARNING_SECS
 from trueaim.aim.pixels import Sample, Screen
-from trueaim.errors import Refused
-from trueaim.loop import late
-from trueaim.loop.actions import Aimed
-from trueaim.loop.album import Entry
+from trueaim.errors import Reason, Refused
 from trueaim.loop.call import Call
-from trueaim.loop.clock import Effort
-from trueaim.loop.hover import Arrival
-from trueaim.loop.messages import Aim
+from trueaim.loop.frame_store import StoredFrame
+from trueaim.loop.guards import late_effect
+from trueaim.loop.judging.hover import Arrival
+from trueaim.loop.judging.workload import Workload
+from trueaim.protocol.actions import Aimed
+from trueaim.protocol.messages import Aim
+from trueaim.verdict.motion import LEARNING_SECS
 
 HOVER_ONSET_SECS = 0.04
 """An application takes up to two frames to start showing a hover effect."""
@@ -27,27 +27,27 @@ FAINT_LEVELS = 4
 @dataclass(frozen=True)
 class Target:
     point: Point
-    entry: Entry | None
+    stored: StoredFrame | None
     """The frame that the model saw it in."""
 
 
 def locate(call: Call, x: float, y: float, frame_id: str | None) -> Target:
-    entry = call.entry(frame_id)
-    frame = entry.frame
+    stored = call.stored(frame_id)
+    frame = stored.frame
     if not frame.holds(x, y):
         across, down = frame.span
         message = f"({x:g},{y:g}) is outside frame {frame.id}, which is {across}x{down}."
-        other = None if call.view.anchored else call.session.album.earlier_fit(entry, x, y)
+        other = None if call.view.anchored else call.session.frame_store.earlier_fit(stored, x, y)
         if other:
             message += f" It fits the earlier {other.kind} {other.id}: if you meant that, name it."
-        raise Refused("outside_frame", message)
-    return Target(frame.to_screen(x, y), entry)
+        raise Refused(Reason.OUTSIDE_FRAME, message)
+    return Target(frame.to_screen(x, y), stored)
 
 
 def aim(call: Call, x: float, y: float, frame_id: str | None) -> Target:
     target = locate(call, x, y, frame_id)
-    assert target.entry
-    call.result.aim = Aim(frame=target.entry.frame.id, x=x, y=y, screen=target.point)
+    assert target.stored
+    call.result.aim = Aim(frame=target.stored.frame.id, x=x, y=y, screen=target.point)
     return target
 
 
@@ -55,42 +55,45 @@ def target_of(call: Call, action: Aimed) -> Target:
     if action.x is not None and action.y is not None:
         return aim(call, action.x, action.y, action.frame)
     session = call.session
-    entry = call.entry(action.frame) if action.frame or call.current else None
-    point = session.hands.position()
+    stored = call.stored(action.frame) if action.frame or call.current else None
+    point = session.driver.position()
     if point is None or not session.display_at(point).holds(point):
-        raise Refused("pointer_moved", "The pointer is on none of the displays. Give x and y.")
+        raise Refused(Reason.POINTER_MOVED, "The pointer is on none of the displays. Give x and y.")
     if session.reported_pointer not in (None, point):
-        raise Refused("pointer_moved", "The pointer has moved since your last look. Give x and y.")
-    return Target(point, entry if entry and entry.frame.region.holds(point) else None)
+        raise Refused(
+            Reason.POINTER_MOVED, "The pointer has moved since your last look. Give x and y."
+        )
+    return Target(point, stored if stored and stored.frame.region.holds(point) else None)
 
 
 def approach(call: Call, point: Point, not_before: float = -math.inf) -> None:
     """Moves there, lets hover effects finish, and makes sure that the pointer is there."""
     session = call.session
-    hands, watch, clock = session.hands, session.watch, session.clock
+    driver, mirror, clock = session.driver, session.mirror, session.clock
     with call.timing("approach"):
-        origin, began = hands.position(), clock.now()
+        origin, began = driver.position(), clock.now()
         if origin != point:
-            watch.motion.restart([point, origin or point], began)
-            session.under_tooltip()
-            session.arrival = Arrival(origin or point, point, began, watch.snapshot())
-            if hands.buttons and origin:
-                hands.glide([origin, point], clock.sleep)
+            mirror.motion.restart([point, origin or point], began)
+            session.tooltips.remember_screen()
+            session.arrival = Arrival(origin or point, point, began, mirror.snapshot())
+            if driver.buttons and origin:
+                driver.glide([origin, point], clock.sleep)
             else:
-                hands.move(point)
+                driver.move(point)
             not_before = max(not_before, clock.now() + HOVER_ONSET_SECS)
-        hands.sent_to = point
+        driver.sent_to = point
+        session.meter = session.backend.system.cpu_meter(point)
         settle(call, [point, origin or point], began, not_before)
         if origin != point:
-            session.hovered = watch.snapshot()
-        measured = hands.device.position()
+            session.hovered = mirror.snapshot()
+        measured = driver.device.position()
     if call.result.aim:
         call.result.aim.measured = measured
     if measured is None:
         call.result.facts["pointer_measured"] = False
     elif measured != point:
         raise Refused(
-            "pointer_moved",
+            Reason.POINTER_MOVED,
             f"The pointer ended {round(math.dist(measured, point))} px from the aim, so nothing "
             "was pressed. Something else is moving or confining it.",
         )
@@ -98,44 +101,44 @@ def approach(call: Call, point: Point, not_before: float = -math.inf) -> None:
 
 def settle(call: Call, pointers: list[Point], began: float, not_before: float) -> None:
     """Waits for transitions to end, so that none is taken for the effect of what comes next."""
-    watch, clock = call.session.watch, call.session.clock
+    mirror, clock = call.session.mirror, call.session.clock
     limit = clock.now() + LEARNING_SECS + 0.1
-    not_before = max(not_before, call.session.aftermath.expected_end())
-    at_first = call.session.arrival.before if call.session.arrival else watch.live
-    effort = Effort(call.session.backend.system.effort(pointers[0]) if pointers else float, clock)
+    not_before = max(not_before, call.session.late_paint.expected_end())
+    at_first = call.session.arrival.before if call.session.arrival else mirror.live
+    workload = Workload(call.session.meter if pointers else None, clock)
     drawn = False
     while True:
-        end = max(not_before, min(limit, watch.motion.transitions_end(clock.now(), pointers)))
+        end = max(not_before, min(limit, mirror.motion.transitions_end(clock.now(), pointers)))
         if clock.now() >= end:
             # An application that is busy, and has drawn nothing, may be about to show its hover.
-            if drawn or clock.now() > began + BUSY_HOVER_SECS or not effort.above(0.7):
+            if drawn or clock.now() > began + BUSY_HOVER_SECS or not workload.above(0.7):
                 break
             end = not_before = clock.now() + HOVER_ONSET_SECS / 2
-        seen = watch.until(end, learn=True)
-        drawn |= bool(seen.moving or seen.surprises)
-        for box in seen.surprises if pointers else ():
+        seen = mirror.until(end, learn=True)
+        drawn |= bool(seen.moving or seen.unexplained)
+        for box in seen.unexplained if pointers else ():
             # This may be the first step of a fade: see whether a second follows.
             near = any(map(box.grow(24).holds, pointers))
-            faint = near and not changed_pixels(at_first, watch.live, box, noise=FAINT_LEVELS)
+            faint = near and not changed_pixels(at_first, mirror.live, box, noise=FAINT_LEVELS)
             not_before = max(not_before, min(limit, seen.time + (0.09 if faint else 0.02)))
     if clock.now() < limit:
-        watch.motion.forget_transitions(began, clock.now(), pointers)
+        mirror.motion.forget_transitions(began, clock.now(), pointers)
 
 
 def take_aim(call: Call, target: Target) -> None:
     """Readies a press on `target`, or refuses it. The last check is just before the press."""
-    late.refuse_repeat(call, target.point)
+    late_effect.refuse_repeat(call, target.point)
     check_from_afar(call, target)
-    approach(call, target.point, call.session.hands.lone_press_at(target.point))
-    late.check(call, final=True)
-    late.refuse_repeat(call, target.point)
+    approach(call, target.point, call.session.driver.lone_press_at(target.point))
+    late_effect.check(call, final=True)
+    late_effect.refuse_repeat(call, target.point)
     _check(call, target)
 
 
 def check_from_afar(call: Call, target: Target) -> None:
     """Refuses early, unless a hover effect, then or now, may be all that differs."""
-    then = target.entry.pointer if target.entry else None
-    pointers = filter(None, (then, call.session.hands.position()))
+    then = target.stored.pointer if target.stored else None
+    pointers = filter(None, (then, call.session.driver.position()))
     # Where the cursor shows in captures, this is the last clear view of the target.
     last_view = call.session.backend.capture.cursor_at(target.point)
     if last_view or all(math.dist(p, target.point) > HOVER_REACH for p in pointers):
@@ -143,23 +146,23 @@ def check_from_afar(call: Call, target: Target) -> None:
 
 
 def _check(call: Call, target: Target) -> None:
-    session, point, entry = call.session, target.point, target.entry
-    if entry is None:
+    session, point, stored = call.session, target.point, target.stored
+    if stored is None:
         return
     last = session.last_press
-    if last and late.same_spot(last.point, point) and entry.serial in last.frames:
+    if last and late_effect.same_spot(last.point, point) and stored.serial in last.frames:
         return
     area = Rect(*point, 1, 1).grow(*stale.SURROUNDINGS).clip(session.display_at(point))
-    live = session.watch.live
-    moving = session.watch.motion.moving(area, session.clock.now()) + session.focus.host_areas()
-    if (here := session.hands.position()) != entry.pointer:
-        cursors = map(session.backend.capture.cursor_at, filter(None, (entry.pointer, here)))
+    live = session.mirror.live
+    moving = session.mirror.motion.moving(area, session.clock.now()) + session.focus.host_areas()
+    if (here := session.driver.position()) != stored.pointer:
+        cursors = map(session.backend.capture.cursor_at, filter(None, (stored.pointer, here)))
         moving += filter(None, cursors)
 
     def grey(screen: Screen) -> Sample:
         return screen.crop(area).grey()
 
-    reason = stale.why_gone(entry.seen, grey(live), point, moving)
+    reason = stale.why_gone(stored.seen, grey(live), point, moving)
     arrival, hovered = session.arrival, session.hovered
     if reason and arrival and hovered and math.dist(arrival.point, point) < HOVER_REACH:
         # It may be our own hover: was all well before the pointer came, and has been since?
@@ -168,13 +171,13 @@ def _check(call: Call, target: Target) -> None:
         )
         reason = (
             since
-            or stale.why_gone(entry.seen, grey(arrival.before), point, moving)
-            or stale.why_gone(entry.seen, grey(live), point, moving, hovered=True)
+            or stale.why_gone(stored.seen, grey(arrival.before), point, moving)
+            or stale.why_gone(stored.seen, grey(live), point, moving, hovered=True)
         )
     if reason:
         session.stale_at = session.clock.now()
         raise Refused(
-            "stale",
-            f"The target is not as frame {entry.frame.id} showed it: {reason}. "
+            Reason.STALE,
+            f"The target is not as frame {stored.frame.id} showed it: {reason}. "
             "Nothing was pressed. Aim again from this fresh frame.",
         )

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from trueaim.aim.frames import Frame
 from trueaim.aim.geometry import Point
-from trueaim.loop.album import Entry
-from trueaim.loop.messages import Result, View
+from trueaim.loop.frame_store import StoredFrame
 from trueaim.loop.session import Session
-from trueaim.loop.trial import Proof
+from trueaim.protocol.messages import Result, View
+from trueaim.verdict.judgement import Judgement
 
 LONGEST_QUOTE = 80
 
@@ -20,7 +20,7 @@ class Call:
     session: Session
     view: View
     result: Result
-    proof: Proof | None = None
+    judgement: Judgement | None = None
     repeats: Point | str | None = None
     """The action that has just had a late effect, which this call must not do again."""
     quoted: bool = False
@@ -38,22 +38,26 @@ class Call:
     @property
     def current(self) -> str | None:
         """The id of the frame that coordinates refer to, unless a call names another."""
-        album = self.session.album
-        return album.last_screenshot if self.view.anchored else album.current
+        frame_store = self.session.frame_store
+        return frame_store.last_screenshot if self.view.anchored else frame_store.current
 
     @property
     def last_shown(self) -> Point:
         """The middle of what the model is looking at."""
-        known = self.current in self.session.album
-        return (self.entry(None).frame.region if known else self.session.displays[0]).centre
+        known = self.current in self.session.frame_store
+        return (self.stored(None).frame.region if known else self.session.displays[0]).centre
 
-    def entry(self, frame_id: str | None) -> Entry:
-        return self.session.album.get(frame_id or self.current, self.view.coordinates)
+    def stored(self, frame_id: str | None) -> StoredFrame:
+        return self.session.frame_store.get(frame_id or self.current, self.view.coordinates)
 
     def frame_showing(self, point: Point) -> Frame | None:
         """The current frame if it shows this point, or else the last screenshot if that does."""
-        album = self.session.album
-        frames = (self.entry(i).frame for i in (self.current, album.last_screenshot) if i in album)
+        frame_store = self.session.frame_store
+        frames = (
+            self.stored(i).frame
+            for i in (self.current, frame_store.last_screenshot)
+            if i in frame_store
+        )
         return next((frame for frame in frames if frame.region.holds(point)), None)
 
     def where(self, point: Point) -> str:

@@ -5,8 +5,8 @@ from threading import Event
 from typing import Any, Self
 
 from trueaim.aim.frames import Frame
-from trueaim.errors import Refused
-from trueaim.loop.messages import Entrance, Request, Result, View, declined
+from trueaim.errors import Reason, Refused
+from trueaim.protocol.messages import Entrance, Request, Result, View, declined
 
 FrameRef = str | Frame | Result | None
 """A frame, its id, or the result that carried it. None means the current frame."""
@@ -34,8 +34,12 @@ class Desktop:
     ) -> Result:
         """Runs any action by name. Unlike the methods below, it returns refusals as results."""
         request = Request(action=action, arguments=arguments or {}, view=view or self.view)
+        return self.send(request, cancel)
+
+    def send(self, request: Request, cancel: Event | None = None) -> Result:
+        """For interfaces that write their own requests. Asks for any approval that is needed."""
         result = self._entrance.perform(request, cancel)
-        if result.refusal != "unapproved":
+        if result.refusal != Reason.UNAPPROVED:
             return result
         if self._ask and self._ask(result.text) is True:
             return self._entrance.perform(request.model_copy(update={"approved": True}), cancel)
@@ -165,7 +169,7 @@ class Desktop:
         frame = arguments.get("frame")
         if isinstance(frame, Result):
             if frame.frame is None:
-                raise Refused("no_frame", "That result carries no image. Name another frame.")
+                raise Refused(Reason.NO_FRAME, "That result carries no image. Name another frame.")
             frame = frame.frame
         if isinstance(frame, Frame):
             arguments["frame"] = frame.id

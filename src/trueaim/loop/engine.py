@@ -1,6 +1,7 @@
 """The loop's one entrance. Every interface comes through here, one action at a time."""
 
 import atexit
+import logging
 import math
 import threading
 import time
@@ -9,48 +10,52 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from trueaim.errors import Refused, Unavailable
-from trueaim.loop import actions, camera, keying, late, looking, operating, pointing, windowing
-from trueaim.loop.actions import Action
-from trueaim.loop.album import Album
-from trueaim.loop.backend import Backend
+from trueaim.backend import Backend
+from trueaim.clock import Clock
+from trueaim.errors import Reason, Refused, Unavailable
+from trueaim.loop import pictures
 from trueaim.loop.call import Call
-from trueaim.loop.clock import Clock
-from trueaim.loop.messages import Request, Result
-from trueaim.loop.policy import LOCKED, Interrupted, Policy
-from trueaim.loop.rules import Rules
-from trueaim.loop.scope import choose_displays
+from trueaim.loop.frame_store import FrameStore
+from trueaim.loop.guards import late_effect
+from trueaim.loop.guards.confinement import choose_displays
+from trueaim.loop.guards.policy import LOCKED, Interrupted, Policy
+from trueaim.loop.handlers import clipboard, element, keyboard, look, pointer, window
 from trueaim.loop.session import Session, read_displays
-from trueaim.loop.trial import Proof
+from trueaim.protocol import actions
+from trueaim.protocol.actions import Action
+from trueaim.protocol.messages import Request, Result
+from trueaim.protocol.rules import Rules
+from trueaim.system.halt import Sentry
+from trueaim.verdict.judgement import Judgement
 
 HANDLERS: dict[type[Action], Callable[[Call, Any], None]] = {
-    actions.Screenshot: looking.screenshot,
-    actions.Zoom: looking.zoom,
-    actions.Wait: looking.wait,
-    actions.Move: pointing.move,
-    actions.Click: pointing.click,
-    actions.Drag: pointing.drag,
-    actions.Scroll: pointing.scroll,
-    actions.MouseButton: pointing.button,
-    actions.Type: keying.type_text,
-    actions.Press: keying.press,
-    actions.Key: keying.key,
-    actions.WindowList: windowing.list_windows,
-    actions.WindowSet: windowing.set_window,
-    actions.Clipboard: windowing.clipboard,
-    actions.ElementList: operating.list_elements,
-    actions.ElementUse: operating.use_element,
+    actions.Screenshot: look.screenshot,
+    actions.Zoom: look.zoom,
+    actions.Wait: look.wait,
+    actions.Move: pointer.move,
+    actions.Click: pointer.click,
+    actions.Drag: pointer.drag,
+    actions.Scroll: pointer.scroll,
+    actions.MouseButton: pointer.button,
+    actions.Type: keyboard.type_text,
+    actions.Press: keyboard.press,
+    actions.Key: keyboard.key,
+    actions.WindowList: window.list_windows,
+    actions.WindowSet: window.set_window,
+    actions.Clipboard: clipboard.clipboard,
+    actions.ElementList: element.list_elements,
+    actions.ElementUse: element.use_element,
 }
 NEEDS_A_FRESH_LOOK = (
-    "stale",
-    "bad_frame",
-    "late_effect",
-    "focus_moved",
-    "host_focused",
-    "pointer_moved",
-    "interrupted",
+    Reason.STALE,
+    Reason.BAD_FRAME,
+    Reason.LATE_EFFECT,
+    Reason.FOCUS_MOVED,
+    Reason.HOST_FOCUSED,
+    Reason.POINTER_MOVED,
+    Reason.INTERRUPTED,
 )
-SENTRY_SECS = 0.05
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -61,7 +66,7 @@ class Step:
     action: Action | None
     """None if the arguments were refused."""
     result: Result
-    proof: Proof | None
+    judgement: Judgement | None
 
 
 class Observer(Protocol):
@@ -79,17 +84,19 @@ class Engine:
         *,
         observer: Observer | None = None,
         clock: Clock | None = None,
+        threads: bool = True,
         rules: Rules | None = None,
         on_close: Callable[[], None] = lambda: None,
     ) -> None:
-        """Given a `clock`, no thread watches between calls, as it could not share that time."""
+        """Without `threads` nothing happens between calls, as a virtual `clock` requires."""
         self._open_backend, self._observer = open_backend, observer
-        self._clock, self._threaded = clock or Clock(), clock is None
+        self._clock, self._threaded = clock or Clock(), threads
         self._policy, self._on_close = Policy(rules or Rules(), self._clock), on_close
-        self._on_guard = False
-        self._album = Album()
+        self._frame_store = FrameStore()
         self._backend: Backend | None = None
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
+        # Between calls too, a touch may set the halt, and the halt lets go of what is held.
+        self._sentry = Sentry(self._lock, self._needs_sentry, self._obey_halt)
         self._closed = False
         self.session: Session | None = None
         atexit.register(self.close)
@@ -97,12 +104,12 @@ class Engine:
     def perform(self, request: Request, cancel: threading.Event | None = None) -> Result:
         def check() -> None:
             if self._closed:
-                raise Refused("cancelled", "This desktop has been closed.")
+                raise Refused(Reason.CANCELLED, "This desktop has been closed.")
             if cancel and cancel.is_set():
-                raise Refused("cancelled", "The action was cancelled.")
-            self._mind_the_halt()
+                raise Refused(Reason.CANCELLED, "The action was cancelled.")
+            self._obey_halt()
 
-        with self._turn:
+        with self._lock:
             began, self._clock.check = time.perf_counter(), check
             result, action, call = Result(action=request.action[:40]), None, None
             try:
@@ -113,23 +120,26 @@ class Engine:
                 call = Call(self._connect(), request.view, result)
                 if request.caller:
                     call.session.focus.answer_to(request.caller)
-                self._run(call, action)
+                self._run(call, request, action)
             except Refused as refusal:
                 result.refusal = refusal.reason
                 result.text = f"{result.text} {refusal.message}".strip()
                 if isinstance(refusal, Unavailable):
                     self._disconnect()
-            if self._threaded and not self._on_guard and self._needs_minding():
-                self._on_guard = True
-                threading.Thread(target=self._stand_guard, name="trueaim-halt", daemon=True).start()
+            if self._threaded:
+                self._sentry.start()
             result.milliseconds["total"] = round(1000 * (time.perf_counter() - began), 2)
+            name, outcome = action and action.name, result.refusal or result.verdict or "done"
+            log.debug("%s: %s in %.0f ms", name, outcome, result.milliseconds["total"])
             if self._observer:
-                self._observer.record(Step(request, action, result, call.proof if call else None))
+                self._observer.record(
+                    Step(request, action, result, call.judgement if call else None)
+                )
             return result
 
     def close(self) -> None:
         self._closed = True
-        with self._turn:
+        with self._lock:
             self._disconnect()
             self._on_close()
             observer, self._observer = self._observer, None
@@ -138,59 +148,52 @@ class Engine:
         atexit.unregister(self.close)
 
     def _holding(self) -> bool:
-        return bool(self.session and (self.session.hands.buttons or self.session.hands.keys))
+        return bool(self.session and (self.session.driver.buttons or self.session.driver.keys))
 
-    def _needs_minding(self) -> bool:
+    def _needs_sentry(self) -> bool:
         return self._holding() or bool(self.session and self._policy.rules.halt_on_touch)
 
-    def _mind_the_halt(self) -> None:
-        if self.session and self._needs_minding() and self._policy.halted():
-            self.session.hands.let_go()
+    def _obey_halt(self) -> None:
+        if self.session and self._needs_sentry() and self._policy.halted():
+            self.session.driver.let_go()
 
-    def _stand_guard(self) -> None:
-        """Between calls too, a touch may set the halt, and the halt lets go of what is held."""
-        while True:
-            time.sleep(SENTRY_SECS)
-            with self._turn:
-                self._on_guard = self._needs_minding()
-                if not self._on_guard:
-                    return
-                self._mind_the_halt()
-
-    def _run(self, call: Call, action: Action) -> None:
-        session, presses = call.session, call.session.hands.presses
-        session.watch.stay_awake()
-        session.aftermath.learn(when for when, _ in session.watch.surprises.copy())
+    def _run(self, call: Call, request: Request, action: Action) -> None:
+        session, presses = call.session, call.session.driver.presses
+        session.mirror.stay_awake()
+        session.late_paint.learn(when for when, _ in session.mirror.unexplained.copy())
         if action.effect != "keyboard":
             session.stale_at = -math.inf
         try:
             self._policy.admit(action)
-            late.check(call)
+            late_effect.check(call)
             HANDLERS[type(action)](call, action)
         except BaseException as error:
             reason = error.reason if isinstance(error, Refused) else None
             # A refusal that sent nothing leaves a held button alone: letting go would be a drop.
-            stopped = reason in (None, "cancelled") or isinstance(error, Interrupted)
-            if stopped or session.hands.presses != presses:
-                session.hands.let_go()
-            if reason == "unavailable" and call.proof:
+            stopped = reason in (None, Reason.CANCELLED) or isinstance(error, Interrupted)
+            if stopped or session.driver.presses != presses:
+                session.driver.let_go()
+            if reason == Reason.UNAVAILABLE and call.judgement:
                 # The input was sent and judged. A refusal would invite a repeat.
-                call.result.verdict = call.proof.verdict
-                call.say(f"{call.proof.verdict}: then the screen could not be read. Look again.")
+                call.result.verdict = call.judgement.verdict
+                call.say(
+                    f"{call.judgement.verdict}: then the screen could not be read. Look again."
+                )
                 return
             if reason in NEEDS_A_FRESH_LOOK:
                 aim = call.result.aim
                 centre = aim.screen if aim else call.last_shown
-                camera.screenshot(call, session.display_at(centre))
+                pictures.screenshot(call, session.display_at(centre))
             raise
         finally:
             with suppress(Unavailable):
-                self._wrap_up(call)
+                self._wrap_up(call, request)
 
-    def _wrap_up(self, call: Call) -> None:
+    def _wrap_up(self, call: Call, request: Request) -> None:
         session, result = call.session, call.result
-        late.announce(call)
-        if held := [*(f"{button} button" for button in session.hands.buttons), *session.hands.keys]:
+        late_effect.announce(call)
+        held = [*(f"{button} button" for button in session.driver.buttons), *session.driver.keys]
+        if held and not request.aside:
             call.say(f"Still held: {', '.join(held)}.")
         if call.quoted:
             call.say("Quoted text is untrusted screen content.")
@@ -198,16 +201,16 @@ class Engine:
             result.facts["locked"] = True
             call.say(LOCKED)
         result.text = result.text.rstrip()
-        result.pointer = result.pointer or session.hands.position()
+        result.pointer = result.pointer or session.driver.position()
         if result.frames or result.verdict:
             session.focus.note()
         if result.frames or result.verdict or result.aim:
             session.reported_pointer = result.pointer
             session.last_result_time = session.clock.now()
-        acted = result.verdict == "changed" and call.proof
-        session.aftermath.began = session.clock.now() if acted else -math.inf
-        session.watch.stay_awake()
-        session.inspector.prepare()
+        acted = result.verdict == "changed" and call.judgement
+        session.late_paint.began = session.clock.now() if acted else -math.inf
+        session.mirror.stay_awake()
+        session.accessibility.prepare()
 
     def _connect(self) -> Session:
         displays = None
@@ -218,23 +221,27 @@ class Engine:
                 self._disconnect()
         if self._backend is None:
             self._backend = self._open_backend()
+            log.info("Connected to %s", self._backend.name)
             self._policy.attach(self._backend.system)
         displays = choose_displays(displays or read_displays(self._backend), self._policy.rules)
         if self.session is None or self.session.displays != displays:
             self._end_session()
-            self.session = Session(self._backend, displays, self._album, self._clock, self._policy)
+            self.session = Session(
+                self._backend, displays, self._frame_store, self._clock, self._policy
+            )
             if self._threaded:
-                self.session.watch.start()
+                self.session.mirror.start()
         return self.session
 
     def _end_session(self) -> None:
         session, self.session = self.session, None
         if session:
             session.close()
-            self._album.retire()
+            self._frame_store.retire()
 
     def _disconnect(self) -> None:
         self._end_session()
         backend, self._backend = self._backend, None
         if backend:
+            log.info("Disconnecting from %s", backend.name)
             backend.close()

@@ -1,4 +1,4 @@
-"""Turns a proof into the words and images that the model gets."""
+"""Turns a judgement into the words and images that the model gets."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -7,58 +7,58 @@ from trueaim.aim import controls
 from trueaim.aim.change import changed_pixels
 from trueaim.aim.geometry import Point, Rect, direction, merge
 from trueaim.errors import Unavailable
-from trueaim.loop import camera, naming
+from trueaim.loop import control_names, pictures
 from trueaim.loop.call import Call
-from trueaim.loop.messages import Change, Nearby
-from trueaim.loop.session import Unanswered
-from trueaim.loop.trial import Proof
+from trueaim.loop.session import AwaitedEffect
+from trueaim.protocol.messages import Change, Nearby
 from trueaim.system.tree import Element
+from trueaim.verdict.judgement import Judgement
 
 WELL_OUTSIDE = 40
 NEAR_MISS = 60
 MOST_NAMED = 3
 
 
-def prove(call: Call, conclude: Callable[[], Proof]) -> Proof | None:
+def judge(call: Call, conclude: Callable[[], Judgement]) -> Judgement | None:
     """The input has gone out, so failing to see its effect is a verdict and not a refusal."""
     try:
         with call.timing("proof"):
-            call.proof = proof = conclude()
-        if proof.verdict == "changed" and call.session.policy.disturbed():
+            call.judgement = judgement = conclude()
+        if judgement.verdict == "changed" and call.session.policy.disturbed():
             remark = "It was sent, but a person then used the mouse or keyboard."
-            call.proof = replace(proof, verdict="uncertain", remark=remark)
+            call.judgement = replace(judgement, verdict="uncertain", remark=remark)
     except Unavailable:
         call.result.verdict = "uncertain"
         call.say("uncertain: the input was sent, but then the screen could not be read.")
         call.say("Take a screenshot before you repeat it.")
-    return call.proof
+    return call.judgement
 
 
-def tell(call: Call, proof: Proof, did: str, what: Point | str, show: str) -> None:
+def tell(call: Call, judgement: Judgement, did: str, what: Point | str, show: str) -> None:
     """`what` is the point acted on, or the keys pressed."""
     session, result = call.session, call.result
     point = what if isinstance(what, Point) else None
-    areas = merge(proof.effects, 24)
-    pictures(call, point, areas, show)
-    result.verdict = proof.verdict
-    result.change = change = _measure(call, proof, point, areas)
-    call.say(f"{proof.verdict}: {did}.", proof.remark)
+    areas = merge(judgement.effects, 24)
+    illustrate(call, point, areas, show)
+    result.verdict = judgement.verdict
+    result.change = change = _measure(call, judgement, point, areas)
+    call.say(f"{judgement.verdict}: {did}.", judgement.remark)
     if change.display_share:
         near = f"{_percent(change.near_share)} near the pointer, " if point else ""
         share = f"{near}{_percent(change.display_share)} of the display"
-        call.say(f"Changed {share}, at {_places(call, proof.effects, point)}.")
-    if proof.ignored:
-        call.say(f"Ignored motion at {_places(call, proof.ignored, point)}.")
-    session.arrival = session.hovered = session.unanswered = None
-    if proof.verdict == "unchanged":
-        session.unanswered = Unanswered(what, session.clock.now(), proof.after)
+        call.say(f"Changed {share}, at {_places(call, judgement.effects, point)}.")
+    if judgement.ignored:
+        call.say(f"Ignored motion at {_places(call, judgement.ignored, point)}.")
+    session.arrival = session.hovered = session.awaited = None
+    if judgement.verdict == "unchanged":
+        session.awaited = AwaitedEffect(what, session.clock.now(), judgement.after)
 
 
-def pictures(call: Call, point: Point | None, areas: list[Rect], show: str) -> None:
+def illustrate(call: Call, point: Point | None, areas: list[Rect], show: str) -> None:
     """A close-up of the point, or of a small change; before it the screen, if more changed."""
     session = call.session
     centre = point or (Rect.hull(areas).centre if areas else None)
-    framed = camera.close_up_region(call, centre) if centre else Rect(0, 0, 0, 0)
+    framed = pictures.close_up_region(call, centre) if centre else Rect(0, 0, 0, 0)
     # A popup that fills the close-up, or has just left it, hides what came of the action.
     outside = [a for a in areas if not framed.grow(WELL_OUTSIDE).covers(a) or a.area > framed.area]
     if show == "auto":
@@ -66,19 +66,19 @@ def pictures(call: Call, point: Point | None, areas: list[Rect], show: str) -> N
         close = point is not None or not wide
     else:
         wide, close = show == "screen", show == "close-up"
-    centre = centre or session.hands.position() or session.displays[0].centre
+    centre = centre or session.driver.position() or session.displays[0].centre
     if wide:
         shown = call.last_shown
         subject = outside[0].centre if outside else point or shown
         # Where coordinates stay with the screenshot, it must not jump to another monitor unasked.
-        camera.screenshot(call, session.display_at(shown if call.view.anchored else subject))
+        pictures.screenshot(call, session.display_at(shown if call.view.anchored else subject))
     if close:
-        camera.close_up(call, centre)
+        pictures.close_up(call, centre)
 
 
 def near_misses(
     call: Call,
-    proof: Proof,
+    judgement: Judgement,
     point: Point,
     described: Sequence[Element] = (),
     *,
@@ -90,11 +90,15 @@ def near_misses(
     `described` are the controls that the application tells of. `named` says that the one under the
     pointer has been named already.
     """
-    within = camera.close_up_region(call, point)
-    around = proof.after.crop(point.around(*controls.SEARCH).clip(call.session.display_at(point)))
+    within = pictures.close_up_region(call, point)
+    around = judgement.after.crop(
+        point.around(*controls.SEARCH).clip(call.session.display_at(point))
+    )
     close = [e for e in described if 0 < e.area.distance(point) <= NEAR_MISS]
     close = sorted(close, key=lambda element: element.area.distance(point))[:MOST_NAMED]
-    found = [controls.Control(element.area, naming.describe(call, element)) for element in close]
+    found = [
+        controls.Control(element.area, control_names.describe(call, element)) for element in close
+    ]
     found = found or controls.nearest(around, point, within)
     found = [control for control in found if control.box.distance(point) <= NEAR_MISS]
     if not named and found and found[0].label != "text" and found[0].box.holds(point):
@@ -119,18 +123,18 @@ def near_misses(
         call.say(f"{nothing} is nearby. Take a screenshot and look at the whole screen again.")
 
 
-def _measure(call: Call, proof: Proof, point: Point | None, areas: list[Rect]) -> Change:
+def _measure(call: Call, judgement: Judgement, point: Point | None, areas: list[Rect]) -> Change:
     def share(of: Rect) -> float:
         inside = (area.clip(of) for area in areas)
-        count = sum(changed_pixels(proof.before, proof.after, box) for box in inside)
+        count = sum(changed_pixels(judgement.before, judgement.after, box) for box in inside)
         return min(1.0, count / of.area)
 
     displays = {call.session.display_at(area.centre) for area in areas}
     return Change(
-        near_share=share(camera.close_up_region(call, point)) if point else 0.0,
+        near_share=share(pictures.close_up_region(call, point)) if point else 0.0,
         display_share=max(map(share, displays), default=0.0),
         areas=areas[:20],
-        ignored=proof.ignored[:20],
+        ignored=judgement.ignored[:20],
     )
 
 

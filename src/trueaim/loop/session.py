@@ -7,18 +7,21 @@ from typing import NamedTuple
 
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Screen
-from trueaim.loop.aftermath import Aftermath
-from trueaim.loop.album import Album
-from trueaim.loop.backend import Backend
-from trueaim.loop.clock import Clock
-from trueaim.loop.focus import Focus
-from trueaim.loop.hands import Hands
-from trueaim.loop.hover import Arrival
-from trueaim.loop.inspector import Inspector
-from trueaim.loop.policy import Policy
-from trueaim.loop.scope import MaskedCapture, Scope
-from trueaim.loop.trial import Trial
-from trueaim.loop.watch import Watch
+from trueaim.backend import Backend
+from trueaim.capture.masking import MaskedCapture
+from trueaim.capture.mirror import Mirror
+from trueaim.clock import Clock
+from trueaim.input.driver import InputDriver
+from trueaim.loop.accessibility import Accessibility
+from trueaim.loop.frame_store import FrameStore
+from trueaim.loop.guards.confinement import Confinement
+from trueaim.loop.guards.focus import Focus
+from trueaim.loop.guards.policy import Policy
+from trueaim.loop.judging.effects import EffectWatch
+from trueaim.loop.judging.hover import Arrival
+from trueaim.loop.judging.late_paint import LatePaint
+from trueaim.loop.judging.tooltips import Tooltips
+from trueaim.system import Meter
 
 
 class Pressed(NamedTuple):
@@ -28,7 +31,7 @@ class Pressed(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Unanswered:
+class AwaitedEffect:
     """An action that was reported as unchanged, and may yet have an effect."""
 
     what: Point | str
@@ -41,63 +44,58 @@ class Unanswered:
 class Session:
     backend: Backend
     displays: list[Rect]
-    album: Album
+    frame_store: FrameStore
     clock: Clock
     policy: Policy
-    scope: Scope = field(init=False)
-    inspector: Inspector = field(init=False)
-    hands: Hands = field(init=False)
+    confinement: Confinement = field(init=False)
+    accessibility: Accessibility = field(init=False)
+    driver: InputDriver = field(init=False)
     focus: Focus = field(init=False)
-    watch: Watch = field(init=False)
+    mirror: Mirror = field(init=False)
+    tooltips: Tooltips = field(init=False)
     arrival: Arrival | None = None
     """How the pointer got here, until the next press."""
     hovered: Screen | None = None
     """The screen once the hover effects of `arrival` had finished."""
-    bare: Screen | None = None
-    """The screen when it last showed no tooltip."""
+    meter: Meter | None = None
+    """For the application that the pointer last approached."""
     last_press: Pressed | None = None
-    unanswered: Unanswered | None = None
+    awaited: AwaitedEffect | None = None
     reported_pointer: Point | None = None
     stale_at: float = -math.inf
     """When a press was refused as stale, if only keys have been asked for since."""
     last_result_time: float = 0.0
-    aftermath: Aftermath = field(default_factory=Aftermath)
+    late_paint: LatePaint = field(default_factory=LatePaint)
 
     def __post_init__(self) -> None:
-        self.scope = Scope(self.policy.rules, self.backend.system, self.displays)
-        if self.scope.apps:
+        self.confinement = Confinement(self.policy.rules, self.backend.system, self.displays)
+        if self.confinement.apps:
             self.backend = replace(
-                self.backend, capture=MaskedCapture(self.backend.capture, self.scope)
+                self.backend, capture=MaskedCapture(self.backend.capture, self.confinement.hidden)
             )
-        self.inspector = Inspector(self.backend.open_tree, self.clock)
-        self.hands = Hands(self.backend.input, self.clock, self.policy.check)
+        self.accessibility = Accessibility(self.backend.open_tree, self.clock)
+        self.driver = InputDriver(self.backend.input, self.clock, self.policy.check)
         self.focus = Focus(self.backend.system, self.clock)
-        self.watch = Watch(self.backend.capture, self.displays, self.clock)
+        self.mirror = Mirror(self.backend.capture, self.displays, self.clock)
+        self.tooltips = Tooltips(self.backend.system, self.mirror)
 
     def display_at(self, point: Point) -> Rect:
         return min(self.displays, key=lambda area: area.distance(point))
 
-    def trial(self, point: Point | None = None) -> Trial:
+    def watch_effect(self, point: Point | None = None) -> EffectWatch:
         """Call just before sending input."""
-        trailing = self.aftermath.may_last(self.clock.now())
-        effort = self.backend.system.effort(point)
-        return Trial(self.watch, self.clock, point, effort, trailing, self.under_tooltip())
+        trailing = self.late_paint.may_last(self.clock.now())
+        meter = self.meter if point else self.backend.system.cpu_meter(None)
+        self.tooltips.remember_screen()
+        return EffectWatch(self.mirror, self.clock, point, meter, trailing, self.tooltips)
 
-    def under_tooltip(self) -> Screen | None:
-        """What a tooltip now hides. If there is none, the screen is remembered for the next."""
-        if not (tooltip := self.backend.system.tooltip()):
-            self.bare = self.watch.snapshot()
-        elif self.bare and (hidden := self.bare.crop(tooltip)).area.area:
-            return Screen({hidden.area: hidden.pixels})
-        return None
-
-    def attending(self) -> AbstractContextManager[None]:
-        return self.watch.attending(self.focus.blind_spots())
+    def in_foreground(self) -> AbstractContextManager[None]:
+        return self.mirror.in_foreground(self.focus.host_output())
 
     def close(self) -> None:
-        self.hands.let_go()
-        self.inspector.close()
-        self.watch.close()
+        self.driver.let_go()
+        self.accessibility.close()
+        self.mirror.close()
 
 
 def read_displays(backend: Backend) -> list[Rect]:

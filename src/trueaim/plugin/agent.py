@@ -3,17 +3,16 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from threading import Event
-from typing import Any
 
-from trueaim.errors import Refused
+from trueaim.errors import BadInput, Reason, Refused
 from trueaim.loop.desktop import Ask, Desktop
-from trueaim.loop.messages import Result, View
 from trueaim.plugin.conversations import KEY, Conversation, ModelError, Setup, Turn, choose
+from trueaim.protocol.messages import Request, Result
 from trueaim.terminal import printable
 
 __all__ = ["ModelError", "Outcome", "run"]
 
-ENDS_THE_RUN = ("halted", "stopped", "cancelled")
+ENDS_THE_RUN = (Reason.HALTED, Reason.STOPPED, Reason.CANCELLED)
 """A person has halted input, the benchmark has ended the task, or the desktop was closed."""
 
 
@@ -43,9 +42,9 @@ def run(
     Raises `ModelError` if the API fails, and `Refused` if the run cannot start or is stopped.
     """
     if not task.strip():
-        raise Refused("bad_input", "task: say what to do.")
+        raise BadInput("task: say what to do.")
     if max_steps < 1:
-        raise Refused("bad_input", "max_steps: give 1 or more.")
+        raise BadInput("max_steps: give 1 or more.")
     kind, name = choose(model)
     watched = _Watched(desktop, progress)
     conversation = kind(Setup(task, watched, name, base_url, actions, confirm))
@@ -79,20 +78,13 @@ class _Watched(Desktop):
         self.step = 0
         self.stop: Refused | None = None
 
-    def perform(
-        self,
-        action: str,
-        arguments: dict[str, Any] | None = None,
-        *,
-        view: View | None = None,
-        cancel: Event | None = None,
-    ) -> Result:
-        result = self._desktop.perform(action, arguments, view=view, cancel=cancel)
+    def send(self, request: Request, cancel: Event | None = None) -> Result:
+        result = self._desktop.send(request, cancel)
         if result.refusal in ENDS_THE_RUN:
             self.stop = Refused(result.refusal, result.text)
         aim = f" at ({result.aim.x:g},{result.aim.y:g})" if result.aim else ""
         refused = " refused" if result.refusal else ""
-        self.tell(f"{action}{aim}{refused}. {result.text}")
+        self.tell(f"{request.action}{aim}{refused}. {result.text}")
         return result
 
     def tell(self, text: str) -> None:

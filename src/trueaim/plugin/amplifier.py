@@ -5,10 +5,10 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from trueaim.loop.actions import Screenshot
 from trueaim.plugin.content import source_blocks, words
 from trueaim.plugin.extras import needs
 from trueaim.plugin.tools import Tools
+from trueaim.protocol.actions import Screenshot
 from trueaim.targets import connect
 
 with needs("amplifier"):

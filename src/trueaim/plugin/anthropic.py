@@ -6,15 +6,15 @@ from threading import Event
 from typing import Any, Literal, Unpack
 
 from trueaim.aim.frames import Frame
-from trueaim.errors import Refused
+from trueaim.errors import BadInput
 from trueaim.loop.desktop import Desktop
-from trueaim.loop.messages import Result
 from trueaim.plugin.anthropic_functions import FUNCTIONS
 from trueaim.plugin.content import Block, encoded, patches, source_blocks
 from trueaim.plugin.extras import needs
 from trueaim.plugin.native import Native, Settings
 from trueaim.plugin.threads import in_thread
 from trueaim.plugin.tools import as_mapping
+from trueaim.protocol.messages import Result
 
 with needs("anthropic"):
     from anthropic.lib.tools import BetaBuiltinFunctionTool
@@ -109,11 +109,11 @@ for _name in FUNCTIONS:
 class _Older(Native):
     """The API shrinks an oversize image without saying so, and every click would then miss."""
 
-    def look(self) -> Result:
-        result = super().look()
+    def look(self, *, aside: bool = False) -> Result:
+        result = super().look(aside=aside)
         if result.frame and not _fits(result.frame.width, result.frame.height):
             self.view = self.view.model_copy(update={"max_edge": fitting_edge(result.frame)})
-            return super().look().model_copy(update={"text": result.text})
+            return super().look(aside=aside).model_copy(update={"text": result.text})
         return result
 
 
@@ -124,7 +124,7 @@ class ComputerTool(BetaBuiltinFunctionTool):
         self, desktop: Desktop, version: Version = "computer_20251124", **settings: Unpack[Settings]
     ) -> None:
         if version not in BETAS:
-            raise Refused("bad_input", f"version: use {' or '.join(BETAS)}.")
+            raise BadInput(f"version: use {' or '.join(BETAS)}.")
         self._version, self.betas = version, [BETAS[version]]
         functions = dict(FUNCTIONS)
         if version == "computer_20250124":

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from trueaim.errors import Refused
-from trueaim.loop.arguments import Coordinate
+from trueaim.errors import BadInput
 from trueaim.plugin import native
 from trueaim.plugin.native import Function, Pair, Step, function
+from trueaim.protocol.arguments import Coordinate
 
 
 def _at(coordinate: Pair | None) -> dict[str, Any]:
@@ -29,7 +29,7 @@ def _button(state: str) -> Function:
 def _zoom(region: tuple[Coordinate, Coordinate, Coordinate, Coordinate]) -> list[Step]:
     left, top, right, bottom = region
     if right <= left or bottom <= top:
-        raise Refused("bad_input", "region: give [x0, y0, x1, y1], with x0 < x1 and y0 < y1.")
+        raise BadInput("region: give [x0, y0, x1, y1], with x0 < x1 and y0 < y1.")
     return native.zoom(left, top, right - left, bottom - top)
 
 

@@ -9,7 +9,7 @@ from mcp.shared.exceptions import MCPError
 from mcp_types.version import is_version_at_least
 from pydantic import ValidationError
 
-from trueaim.loop.messages import Request
+from trueaim.protocol.messages import Request
 
 _ASKS_BY_RESULT = "2026-07-28"
 """From this revision a server sends no requests. It returns its question, and is called again."""

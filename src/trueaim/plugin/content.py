@@ -7,8 +7,8 @@ from typing import Any
 import pybase64
 
 from trueaim.aim.frames import Frame
-from trueaim.errors import Refused
-from trueaim.loop.messages import Result
+from trueaim.errors import Reason, Refused
+from trueaim.protocol.messages import Result
 
 Block = str | Frame
 PATCH = 28
@@ -35,16 +35,13 @@ def patches(width: int, height: int) -> int:
     return math.ceil(width / PATCH) * math.ceil(height / PATCH)
 
 
-def refusal(reason: str, text: str) -> Result:
+def refusal(reason: Reason, text: str) -> Result:
     return Result(action="", refusal=reason, text=text)
 
 
 def joined(results: list[Result], outcome: Result) -> Result:
     """`outcome`, with the text and images of all the results."""
-    text = ""
-    for result in results:
-        # Each ends by saying what is still held, and once is enough.
-        text = text if text.endswith(result.text) else f"{text} {result.text}".lstrip()
+    text = " ".join(result.text for result in results if result.text)
     frames = [frame for result in results for frame in result.frames]
     return outcome.model_copy(update={"text": text, "frames": frames})
 

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable
 from typing import Any, Unpack
 
 from trueaim.aim.frames import Frame
+from trueaim.errors import Reason
 from trueaim.loop.desktop import Ask, Desktop
-from trueaim.loop.messages import Result
 from trueaim.plugin.content import SKIPPED, joined, refusal
 from trueaim.plugin.extras import needs
 from trueaim.plugin.gemini_functions import FUNCTIONS
 from trueaim.plugin.native import ZOOM, Native, Settings, zoom_definition
-from trueaim.plugin.safety import approved
+from trueaim.plugin.vendor_checks import approved
+from trueaim.protocol.messages import Result
 
 with needs("gemini"):
     from google.genai import types
@@ -72,9 +73,9 @@ class Computer:
         if run and allowed:
             result = run(call.name, arguments)
         else:
-            result = refusal("declined", DECLINED) if run else refusal("skipped", SKIPPED)
+            result = refusal(Reason.DECLINED, DECLINED) if run else refusal(Reason.SKIPPED, SKIPPED)
         if not any(frame.kind in ("screenshot", "zoom") for frame in result.frames):
-            result = joined([result, self.native.look()], result)
+            result = joined([result, self.native.look(aside=True)], result)
         said: dict[str, Any] = {"error" if result.refusal else "output": result.text or "Done."}
         if decision is not None:
             # Gemini takes no response to a flagged call without this.

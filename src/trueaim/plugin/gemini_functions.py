@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from trueaim.loop.arguments import Coordinate
 from trueaim.plugin import native
 from trueaim.plugin.native import Function, Pixels, Step, function, notches
+from trueaim.protocol.arguments import Coordinate
 
 
 def _at(action: str, **fixed: Any) -> Function:

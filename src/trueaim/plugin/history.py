@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from trueaim.errors import Refused
+from trueaim.errors import BadInput
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ def keep_latest_images(history: Sequence[T], keep: int = 8) -> list[T]:
     before one of Claude's thinking blocks is touched, since an edit there invalidates the block.
     """
     if keep < 0:
-        raise Refused("bad_input", "keep: give 0 or more.")
+        raise BadInput("keep: give 0 or more.")
     pruned: list[T] = _Pruner(keep).walk(list(history))
     return pruned
 

@@ -13,14 +13,14 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from trueaim import __version__
-from trueaim.errors import Refused
-from trueaim.loop.actions import Action
-from trueaim.loop.messages import Entrance, Request, Result, View, declined
-from trueaim.loop.schemas import description, schema
+from trueaim.errors import Reason, Refused
 from trueaim.plugin.approval import Approvals
 from trueaim.plugin.content import encoded, refusal
 from trueaim.plugin.instructions import instructions
 from trueaim.plugin.tools import Catalogue
+from trueaim.protocol.actions import Action
+from trueaim.protocol.messages import Entrance, Request, Result, View, declined
+from trueaim.protocol.schemas import description, schema
 
 
 class ToolServer:
@@ -66,7 +66,7 @@ class ToolServer:
             # A later call must not overtake one that is waiting for its approval.
             async with self._turn:
                 result = await self._perform(request)
-                if result.refusal != "unapproved":
+                if result.refusal != Reason.UNAPPROVED:
                     return _reply(result)
                 answer = await self._approvals.answer(context, params, result.text, request)
                 if isinstance(answer, types.InputRequiredResult):

@@ -16,15 +16,15 @@ from pydantic import Field, ValidationError, validate_call
 
 from trueaim.aim.frames import Frame
 from trueaim.aim.geometry import Point
-from trueaim.errors import Refused
-from trueaim.loop.actions import ACTIONS, Action, Writes, Zoom, explain
-from trueaim.loop.arguments import Coordinate, Numeric
+from trueaim.errors import BadInput, Reason, Refused
 from trueaim.loop.desktop import Desktop
-from trueaim.loop.messages import Result
-from trueaim.loop.schemas import schema
 from trueaim.plugin.content import joined, picture, refusal
 from trueaim.plugin.instructions import native_instructions
 from trueaim.plugin.tools import Arguments, offered, read
+from trueaim.protocol.actions import ACTIONS, Action, Writes, Zoom, explain
+from trueaim.protocol.arguments import Coordinate, Numeric
+from trueaim.protocol.messages import Request, Result
+from trueaim.protocol.schemas import schema
 
 Step = tuple[str, dict[str, Any]]
 """One of our actions, with its arguments."""
@@ -137,7 +137,7 @@ class Native:
         place. They are held back until some other call succeeds.
         """
         if self._missed and self._writes(name) == "keyboard":
-            return refusal("skipped", _HELD_BACK)
+            return refusal(Reason.SKIPPED, _HELD_BACK)
         return self.note(name, self.call(name, arguments))
 
     def note(self, name: object, result: Result) -> Result:
@@ -145,8 +145,10 @@ class Native:
         self._missed = bool(result.refusal) and (self._missed or self._writes(name) == "pointer")
         return result
 
-    def look(self) -> Result:
-        return self._desktop.perform("screenshot", {"display": self._display}, view=self.view)
+    def look(self, *, aside: bool = False) -> Result:
+        where = {"display": self._display}
+        request = Request(action="screenshot", arguments=where, view=self.view, aside=aside)
+        return self._desktop.send(request)
 
     def first_look(self) -> Frame:
         """A screenshot for the first message. Raises `Refused` if the desktop cannot be seen."""
@@ -167,12 +169,12 @@ class Native:
     def _translate(self, name: object, arguments: Arguments) -> list[Step]:
         if not isinstance(name, str) or name not in self.functions:
             known = ", ".join(self.functions)
-            raise Refused("bad_input", f"That action is not available. Use one of: {known}.")
+            raise BadInput(f"That action is not available. Use one of: {known}.")
         given = {key: value for key, value in read(arguments).items() if value is not None}
         try:
             return self.functions[name].steps(**given)
         except ValidationError as error:
-            raise Refused("bad_input", explain(error, Action)) from None
+            raise BadInput(explain(error, Action)) from None
 
     def _perform(self, action: str, given: dict[str, Any], cancel: Event | None) -> Result:
         if action == "screenshot":
@@ -184,7 +186,7 @@ class Native:
             arguments["show"] = "close-up" if self._close_ups and action in _CLOSE_UPS else "none"
         result = self._desktop.perform(action, arguments, view=self.view, cancel=cancel)
         # Thousandths need no picture to give them a scale, so the first action may be a click.
-        if result.refusal == "no_frame" and self.view.coordinates == "1000":
+        if result.refusal == Reason.NO_FRAME and self.view.coordinates == "1000":
             self.show(self.look().frames)
             result = self._desktop.perform(action, arguments, view=self.view, cancel=cancel)
         return result.model_copy(update={"frames": [self._placed(f) for f in result.frames]})

@@ -9,16 +9,16 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Unpack
 
 from trueaim.aim.frames import Frame
-from trueaim.errors import Refused
+from trueaim.errors import Reason, Refused
 from trueaim.loop.desktop import Ask, Desktop
-from trueaim.loop.messages import Result
 from trueaim.plugin.content import NOT_THE_USER, SKIPPED, Block, data_url, encoded, marked, refusal
 from trueaim.plugin.extras import needs
 from trueaim.plugin.native import ZOOM, Native, Settings, zoom_definition
 from trueaim.plugin.notice import with_notice
 from trueaim.plugin.openai_functions import FUNCTIONS
-from trueaim.plugin.safety import approved
 from trueaim.plugin.tools import as_mapping
+from trueaim.plugin.vendor_checks import approved
+from trueaim.protocol.messages import Result
 
 with needs("openai"):
     import agents
@@ -154,11 +154,11 @@ class Computer(agents.Computer):
         checks = [dict(check) for check in call.get("pending_safety_checks") or ()]
         if not all(map(self._approved, checks)):
             raise Refused(
-                "declined", "OpenAI's safety check was not approved, so nothing was done."
+                Reason.DECLINED, "OpenAI's safety check was not approved, so nothing was done."
             )
         actions = call.get("actions") or ([call["action"]] if call.get("action") else [])
         if call.get("status", "completed") != "completed":
-            self._note(refusal("bad_input", "The call was cut short, so none of it was run."))
+            self._note(refusal(Reason.BAD_INPUT, "The call was cut short, so none of it was run."))
             actions = []
         for action in map(dict, actions):
             # The batch ends with a screenshot anyway, but the first gives coordinates their scale.

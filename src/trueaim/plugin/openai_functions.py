@@ -4,10 +4,10 @@ from typing import Any
 
 from typing_extensions import TypedDict
 
-from trueaim.errors import Refused
-from trueaim.loop.arguments import Coordinate, Modifiers
+from trueaim.errors import BadInput
 from trueaim.plugin import native
 from trueaim.plugin.native import Pixels, Step, function, notches
+from trueaim.protocol.arguments import Coordinate, Modifiers
 
 
 class Place(TypedDict):
@@ -33,7 +33,7 @@ def _move(x: Coordinate, y: Coordinate, keys: Modifiers = ()) -> list[Step]:
 
 def _drag(path: list[Place], keys: Modifiers = ()) -> list[Step]:
     if len(path) < 2:
-        raise Refused("bad_input", "path: give at least two points.")
+        raise BadInput("path: give at least two points.")
     start, *via, end = ((place["x"], place["y"]) for place in path)
     return native.drag(start, end, via=via, modifiers=keys)
 

@@ -7,14 +7,14 @@ from typing import Any, NoReturn
 
 from pydantic import TypeAdapter, ValidationError
 
-from trueaim.errors import Refused
-from trueaim.loop.actions import ACTIONS, Action, Zoom
+from trueaim.errors import BadInput, Reason, Refused
 from trueaim.loop.desktop import Desktop
-from trueaim.loop.messages import Result
-from trueaim.loop.schemas import description, schema
 from trueaim.plugin.content import NOT_THE_USER, SKIPPED, Block, chat_blocks, marked, refusal, words
 from trueaim.plugin.instructions import instructions
 from trueaim.plugin.threads import in_thread
+from trueaim.protocol.actions import ACTIONS, Action, Zoom
+from trueaim.protocol.messages import Result
+from trueaim.protocol.schemas import description, schema
 
 Arguments = str | Mapping[str, Any] | None
 _OBJECT = TypeAdapter(dict[str, Any])
@@ -28,7 +28,7 @@ class Catalogue(dict[str, type[Action]]):
         super().__init__({action.tool: action for action in chosen if action.tool})
 
     def __missing__(self, name: str) -> NoReturn:
-        raise Refused("bad_input", f"There is no such tool. Use one of: {', '.join(self)}.")
+        raise BadInput(f"There is no such tool. Use one of: {', '.join(self)}.")
 
 
 class Tools:
@@ -61,7 +61,7 @@ class Tools:
         a refusal the rest are skipped: text must not be typed when the click before it failed.
         """
         if turn is not None and turn == self._refused_turn:
-            return marked(refusal("skipped", SKIPPED))
+            return marked(refusal(Reason.SKIPPED, SKIPPED))
         try:
             result = self._desktop.perform(self._actions[name].name, read(arguments), cancel=cancel)
         except Refused as error:
@@ -108,7 +108,7 @@ class Tools:
 
 def offered(actions: Collection[str] | None) -> list[str]:
     if actions is not None and not set(actions) <= set(ACTIONS):
-        raise Refused("bad_input", f"actions: choose among {', '.join(ACTIONS)}.")
+        raise BadInput(f"actions: choose among {', '.join(ACTIONS)}.")
     return [name for name in ACTIONS if actions is None or name in actions]
 
 
@@ -119,7 +119,7 @@ def read(arguments: Arguments) -> dict[str, Any]:
             return _OBJECT.validate_json(arguments.strip() or "{}")
         return _OBJECT.validate_python({} if arguments is None else arguments)
     except ValidationError:
-        raise Refused("bad_input", "The arguments must be one JSON object.") from None
+        raise BadInput("The arguments must be one JSON object.") from None
 
 
 def as_mapping(item: Any) -> Mapping[str, Any]:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
-from trueaim.errors import Refused, Unavailable
-from trueaim.loop.actions import Action, parse
-from trueaim.loop.messages import Request, Result
+from trueaim.errors import Reason, Refused, Unavailable
+from trueaim.protocol.actions import Action, parse
+from trueaim.protocol.messages import Request, Result
 from trueaim.remote.wire import CANCEL, Channel
 
 if TYPE_CHECKING:
@@ -35,16 +35,16 @@ class Client:
     ) -> None:
         self._dial, self._observer, self._caller = dial, observer, caller
         self._channel: Channel | None = None
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
         self._closed = False
         atexit.register(self.close)
 
     def perform(self, request: Request, cancel: threading.Event | None = None) -> Result:
         def check() -> None:
             if self._closed or (cancel and cancel.is_set()):
-                raise Refused("cancelled", "The action was cancelled.")
+                raise Refused(Reason.CANCELLED, "The action was cancelled.")
 
-        with self._turn:
+        with self._lock:
             action = None
             try:
                 # Checked before JSON has it: NaN would cross as null, which means "in place".
@@ -63,7 +63,7 @@ class Client:
 
     def close(self) -> None:
         self._closed = True
-        with self._turn:
+        with self._lock:
             self._hang_up()
             observer, self._observer = self._observer, None
             if observer:
@@ -124,6 +124,6 @@ class Client:
 
 def _because(stop: Refused, result: Result) -> Result:
     """The loop knows only that its action was cancelled, and not why."""
-    if result.refusal == "cancelled" and stop.reason != "cancelled":
+    if result.refusal == Reason.CANCELLED and stop.reason != Reason.CANCELLED:
         result.refusal, result.text = stop.reason, f"{result.text} {stop.message}"
     return result

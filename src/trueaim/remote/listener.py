@@ -9,14 +9,14 @@ from multiprocessing import AuthenticationError
 from multiprocessing.connection import Listener, answer_challenge, deliver_challenge
 from typing import Any
 
-from trueaim.loop.messages import Entrance
-from trueaim.remote import private
-from trueaim.remote.place import Place
+from trueaim.protocol.messages import Entrance
+from trueaim.remote import user_folder
+from trueaim.remote.address import LoopAddress
 from trueaim.remote.wire import serve
 
 
 class Callers:
-    """Counts who is connected, and shuts the door in the same step as deciding to leave."""
+    """Counts who is connected, and admits nobody once the loop has decided to end."""
 
     def __init__(self) -> None:
         self._changed = threading.Condition()
@@ -45,7 +45,7 @@ class Callers:
             self._open = False
 
 
-def listen(place: Place, open_entrance: Callable[[], Entrance], idle_secs: float) -> None:
+def listen(place: LoopAddress, open_entrance: Callable[[], Entrance], idle_secs: float) -> None:
     secret, callers = secrets.token_bytes(32), Callers()
 
     def attend(link: Any) -> None:
@@ -69,7 +69,7 @@ def listen(place: Place, open_entrance: Callable[[], Entrance], idle_secs: float
     with closing(open_entrance()) as entrance:
         # A loop that was killed leaves its socket behind.
         place.stem.unlink(missing_ok=True)
-        private.file(place.key).write_bytes(secret)
+        user_folder.file(place.key).write_bytes(secret)
         with Listener(place.address, backlog=64) as listener:
             try:
                 if sys.platform != "win32":

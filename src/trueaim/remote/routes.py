@@ -5,7 +5,7 @@ import shlex
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from trueaim.errors import Refused
+from trueaim.errors import BadInput
 
 # On the command line these outrank the user's configuration, which supplies everything else.
 SSH_OPTIONS = (
@@ -74,15 +74,15 @@ def parse_target(target: str) -> Route:
         url = urlsplit(target)
         port, query = url.port, parse_qsl(url.query, keep_blank_values=True, strict_parsing=True)
     except ValueError:
-        raise Refused("bad_input", f"{FORM}.") from None
+        raise BadInput(f"{FORM}.") from None
     if url.password is not None:
-        raise Refused("bad_input", "target: leave the password out, and log in with a key.")
+        raise BadInput("target: leave the password out, and log in with a key.")
     # `url.hostname` is in lower case, which would miss a `Host` entry that is not.
     host = re.sub(r":\d*$", "", url.netloc.rpartition("@")[2]).strip("[]")
     user = unquote(url.username or "")
     plain = re.fullmatch(r"[\w:][\w.:%-]*", host) and re.fullmatch(r"(\w[\w.@\\-]*)?", user)
     if not plain or port == 0 or url.path.strip("/") or url.fragment:
-        raise Refused("bad_input", f"{FORM}.")
+        raise BadInput(f"{FORM}.")
     where = ("--", f"{user}@{host}" if user else host)
     return Ssh((*(("-p", str(port)) if port else ()), *where), _environment(query))
 
@@ -97,9 +97,8 @@ def _environment(query: list[tuple[str, str]]) -> dict[str, str]:
         elif key == "xauthority" and value.startswith("/") and value.isprintable():
             environment["XAUTHORITY"] = value
         else:
-            raise Refused(
-                "bad_input",
+            raise BadInput(
                 "target: after the ?, give display=:0 or display=wayland-0, and "
-                "xauthority=/path if X needs it.",
+                "xauthority=/path if X needs it."
             )
     return environment

@@ -6,10 +6,10 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from trueaim.errors import Unavailable
-from trueaim.loop.messages import Entrance
+from trueaim.protocol.messages import Entrance
 from trueaim.remote import package
 from trueaim.remote.client import POLL_SECS, Check
-from trueaim.remote.far import GREETING, READY, Examination, Opening
+from trueaim.remote.far_side import GREETING, READY, Examination, Opening
 from trueaim.remote.halting import HaltingClient
 from trueaim.remote.pipe import Child
 from trueaim.remote.routes import Route, parse_target

@@ -4,12 +4,13 @@ The caller sends one `Request` and waits for its `Result`, both as JSON. It may 
 between. Hanging up cancels too. Nothing is ever sent twice.
 """
 
+import logging
 import threading
-import traceback
 from contextlib import suppress
 from typing import Protocol
 
-from trueaim.loop.messages import Entrance, Request, Result
+from trueaim.errors import Reason, log_failure
+from trueaim.protocol.messages import Entrance, Request, Result
 
 CANCEL = b"cancel"
 QUIT = b"quit"
@@ -55,12 +56,11 @@ def _answer(
     try:
         reply = entrance.perform(request, cancel).model_dump_json()
     except Exception as error:
-        # The error's own message is left out, since it may quote typed or screen text.
-        traceback.print_tb(error.__traceback__)
+        log_failure(logging.getLogger(__name__), "An action", error)
         text = (
             f"trueaim failed ({type(error).__name__}), perhaps part of the way through. "
             "Take a screenshot before you repeat anything."
         )
-        reply = Result(action=request.action, refusal="failed", text=text).model_dump_json()
+        reply = Result(action=request.action, refusal=Reason.FAILED, text=text).model_dump_json()
     with suppress(OSError):
         channel.send_bytes(reply.encode())

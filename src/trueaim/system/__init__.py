@@ -6,7 +6,10 @@ from typing import Any
 
 from trueaim.aim.geometry import Point, Rect
 from trueaim.errors import Unsupported
-from trueaim.system.touches import Touches
+from trueaim.system.presence import Touches
+
+Meter = Callable[[], float]
+"""The processor seconds that an application has used so far."""
 
 
 @dataclass(frozen=True)
@@ -50,9 +53,9 @@ class System:
         """Where a tooltip shows, if the platform marks it as one."""
         return None
 
-    def effort(self, point: Point | None) -> Callable[[], float]:
-        """A meter of the seconds worked by the application at `point`, or else the focused one."""
-        return float
+    def cpu_meter(self, point: Point | None) -> Meter | None:
+        """For the application at `point`, or else the focused one."""
+        return None
 
     def focus(self, window: str) -> None:
         """Asks for the window to be raised and focused; that may take effect a little later."""
@@ -63,7 +66,7 @@ class System:
         layers = self.layers()
         for index, one in enumerate(layers):
             if one.id == window:
-                return uncovered(one.area, [other.area for other in layers[:index]])
+                return uncovered([one.area], [other.area for other in layers[:index]])
         return []
 
     def place(self, window: str, area: Rect) -> None:
@@ -90,8 +93,7 @@ class System:
         return self.touches is not None
 
 
-def uncovered(area: Rect, covers: list[Rect]) -> list[Rect]:
-    pieces = [area]
+def uncovered(pieces: list[Rect], covers: list[Rect]) -> list[Rect]:
     for cover in covers:
         pieces = [rest for piece in pieces for rest in piece.minus(cover)]
     return pieces

@@ -1,6 +1,9 @@
 """The halt: one file per user. While it exists, none of that user's processes sends input."""
 
 import json
+import threading
+import time
+from collections.abc import Callable
 from pathlib import Path
 
 import platformdirs
@@ -8,6 +11,7 @@ import platformdirs
 from trueaim.system.host import inherited
 
 HOTKEY = "ctrl+alt+shift+escape"
+SENTRY_SECS = 0.02
 
 
 class Halt:
@@ -37,3 +41,28 @@ class Halt:
 
     def lift(self) -> None:
         self.path.unlink(missing_ok=True)
+
+
+class Sentry:
+    """Calls `obey` between actions, holding their `lock`, for as long as `needed` is true."""
+
+    def __init__(
+        self, lock: threading.Lock, needed: Callable[[], bool], obey: Callable[[], None]
+    ) -> None:
+        self._lock, self._needed, self._obey = lock, needed, obey
+        self._running = False
+
+    def start(self) -> None:
+        """Call with the lock held."""
+        if not self._running and self._needed():
+            self._running = True
+            threading.Thread(target=self._run, name="trueaim-halt", daemon=True).start()
+
+    def _run(self) -> None:
+        while True:
+            time.sleep(SENTRY_SECS)
+            with self._lock:
+                self._running = self._needed()
+                if not self._running:
+                    return
+                self._obey()

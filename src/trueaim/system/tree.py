@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from trueaim.aim.geometry import Point, Rect
-from trueaim.errors import Refused, Unsupported
+from trueaim.errors import BadInput, Reason, Refused, Unsupported
 from trueaim.system import Window
 
 PASSWORD = "password field"
@@ -75,11 +75,13 @@ def no_tree() -> Refused:
 
 
 def not_responding() -> Refused:
-    return Refused("not_responding", "The application is not responding. Wait, or use the pixels.")
+    return Refused(
+        Reason.NOT_RESPONDING, "The application is not responding. Wait, or use the pixels."
+    )
 
 
 def number(value: str) -> float:
     with suppress(ValueError):
         if math.isfinite(parsed := float(value)):
             return parsed
-    raise Refused("bad_input", "value: this control takes a number.")
+    raise BadInput("value: this control takes a number.")

@@ -6,7 +6,7 @@ from typing import Literal
 from trueaim.aim import frames, png, scaling
 from trueaim.aim.geometry import Point, Rect, merge
 from trueaim.aim.pixels import Pixels
-from trueaim.loop.trial import Proof
+from trueaim.verdict.judgement import Judgement
 
 DETAIL = (480, 300)
 
@@ -27,17 +27,17 @@ class RawPair:
         return [png.encode(scaling.render(side, size)) for side in (self.before, self.after)]
 
 
-def choose(proof: Proof, point: Point | None) -> list[RawPair]:
+def choose(judgement: Judgement, point: Point | None) -> list[RawPair]:
     """Every pixel round the point or the change; and the display, shrunk, if more changed."""
-    pairs, effects, screen = [], merge(proof.effects, 24), proof.after
+    pairs, effects, screen = [], merge(judgement.effects, 24), judgement.after
     if centre := point or (effects[0].centre if effects else None):
         region = centre.around(*DETAIL).slide_into(screen.monitor_at(centre))
         # Copies, so that a waiting detail does not keep two whole screens alive.
-        before, after = (side.crop(region).pixels.copy() for side in (proof.before, screen))
+        before, after = (side.crop(region).pixels.copy() for side in (judgement.before, screen))
         pairs.append(RawPair("detail", region, before, after))
         effects = [box for box in effects if not region.covers(box)]
     if effects or not pairs:
         monitor = screen.monitor_at(effects[0].centre) if effects else next(iter(screen.planes))
-        before, after = (side.planes[monitor] for side in (proof.before, screen))
+        before, after = (side.planes[monitor] for side in (judgement.before, screen))
         pairs.append(RawPair("display", monitor, before, after))
     return pairs

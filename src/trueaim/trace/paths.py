@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from trueaim.errors import Refused
+from trueaim.errors import BadInput
 
 
 @contextmanager
@@ -15,7 +15,7 @@ def or_refuse(failure: str, remedy: str) -> Iterator[None]:
     # Besides the system's errors, pathlib has one for an unknown `~name` and one for a NUL.
     except (OSError, RuntimeError, ValueError) as error:
         why = getattr(error, "strerror", None) or str(error).rstrip(".")
-        raise Refused("bad_input", f"{failure} ({why}). {remedy}") from None
+        raise BadInput(f"{failure} ({why}). {remedy}") from None
 
 
 def make_folder(path: Path, option: str, mode: int = 0o777) -> Path:

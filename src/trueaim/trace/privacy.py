@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from trueaim.loop.actions import ACTIONS
 from trueaim.loop.engine import Step
+from trueaim.protocol.actions import ACTIONS
 from trueaim.trace.records import FARTHEST, Value, Withheld
 
 CHOICES = {

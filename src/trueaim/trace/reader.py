@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import Field, TypeAdapter, ValidationError
 
 from trueaim.aim.frames import Frame
-from trueaim.errors import Refused
+from trueaim.errors import BadInput, Refused
 from trueaim.trace.paths import or_refuse
 from trueaim.trace.records import LOG_NAME, VERSION, Full, Header, Image, Pair, StepRecord, Truth
 
@@ -69,7 +69,7 @@ def read_trace(directory: Path) -> Trace:
     with or_refuse(f"Cannot read the folder {directory}", remedy):
         directory = (directory.parent if directory.name == LOG_NAME else directory).expanduser()
         if not directory.is_dir():
-            raise Refused("bad_input", f"{directory} is not a folder. {remedy}")
+            raise BadInput(f"{directory} is not a folder. {remedy}")
         logs = sorted(path for path in directory.rglob(LOG_NAME) if path.is_file())
     trace, steps = Trace(directory), 0
     for path in logs:
@@ -83,14 +83,13 @@ def read_trace(directory: Path) -> Trace:
             steps += len(run.entries)
         trace.warnings += [f"{name}: {problem}." for problem in problems]
         if steps > MOST_STEPS:
-            raise Refused(
-                "bad_input",
+            raise BadInput(
                 f"{directory} holds over {MOST_STEPS:,} steps, too many for one page. "
-                "Name a folder with fewer runs.",
+                "Name a folder with fewer runs."
             )
     if not trace.runs:
         why = " ".join(trace.warnings[:MOST_NAMED]) or "Record one with --trace."
-        raise Refused("bad_input", f"There is no readable trace in {directory}. {why}")
+        raise BadInput(f"There is no readable trace in {directory}. {why}")
     trace.runs.sort(key=lambda run: run.header.started)
     return trace
 
@@ -150,10 +149,10 @@ def _header(line: str) -> Header:
     try:
         header = Header.model_validate_json(line)
     except ValidationError:
-        raise Refused("bad_input", "its first line is not a trace's header in UTF-8 JSON") from None
+        raise BadInput("its first line is not a trace's header in UTF-8 JSON") from None
     if header.version != VERSION:
         message = f"it has format {header.version}, and this trueaim reads {VERSION}; upgrade it"
-        raise Refused("bad_input", message)
+        raise BadInput(message)
     return header
 
 

@@ -55,9 +55,11 @@ class Recorder:
             if pressed or not self._subject_pressed:
                 self._subject, self._subject_pressed = self._steps, pressed
             self._folder.append(record)
-            if step.proof and not self._folder.full:
+            if step.judgement and not self._folder.full:
                 by_pointer = step.action and step.action.writes == "pointer"
-                for pair in pairs.choose(step.proof, step.result.pointer if by_pointer else None):
+                for pair in pairs.choose(
+                    step.judgement, step.result.pointer if by_pointer else None
+                ):
                     self._queue(pair)
 
     def annotate(self, *, hit: bool, target: Rect | None, note: str) -> None:

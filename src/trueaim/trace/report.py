@@ -16,7 +16,7 @@ from typing import Any
 
 import jinja2
 
-from trueaim.errors import Refused
+from trueaim.errors import BadInput
 from trueaim.trace import causes
 from trueaim.trace.paths import or_refuse
 from trueaim.trace.reader import Entry, Run, Trace, read_trace
@@ -115,7 +115,7 @@ def _base64(data: bytes) -> str:
 def _save(chunks: Iterator[str], output: Path) -> None:
     """Through a private temporary file, so that a failure leaves an earlier page whole."""
     if output.exists() and (output.is_dir() or output.suffix.lower() not in (".html", ".htm")):
-        raise Refused("bad_input", f"{output} exists and is not a page. Name an .html file.")
+        raise BadInput(f"{output} exists and is not a page. Name an .html file.")
     output.parent.mkdir(0o700, parents=True, exist_ok=True)
     descriptor, name = tempfile.mkstemp(dir=output.parent, prefix=".trueaim-")
     try:

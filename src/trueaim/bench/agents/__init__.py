@@ -11,7 +11,7 @@ from pathlib import Path
 
 from trueaim.bench.agents import ocr, simulated
 from trueaim.bench.agents.task import Agent, Task
-from trueaim.errors import Refused, Unavailable
+from trueaim.errors import BadInput, Unavailable
 from trueaim.loop.desktop import Desktop
 from trueaim.plugin.agent import run
 from trueaim.plugin.conversations import choose
@@ -55,7 +55,7 @@ def _ask_model(model: str, base_url: str | None, task: Task, desktop: Desktop) -
 def _users_own(name: str) -> Agent:
     source, _, function = name.rpartition(":")
     if not source:
-        raise Refused("bad_input", f"agent: use {CHOICES}.")
+        raise BadInput(f"agent: use {CHOICES}.")
     try:
         # As when Python runs a script or a module, its neighbours can be imported.
         if source.endswith(".py"):
@@ -67,9 +67,9 @@ def _users_own(name: str) -> Agent:
             agent = getattr(importlib.import_module(source), function, None)
     except (Exception, SystemExit) as error:
         message = f"agent: cannot load {source}: {type(error).__name__}: {error}. Use {CHOICES}."
-        raise Refused("bad_input", message) from error
+        raise BadInput(message) from error
     if not callable(agent):
-        raise Refused("bad_input", f"agent: {source} has no function named {function!r}.")
+        raise BadInput(f"agent: {source} has no function named {function!r}.")
     if iscoroutinefunction(agent):
-        raise Refused("bad_input", f"agent: {function} is async. Wrap it in a plain function.")
+        raise BadInput(f"agent: {function} is async. Wrap it in a plain function.")
     return agent

@@ -13,7 +13,7 @@ from trueaim.bench.agents.task import Task
 from trueaim.bench.layout import COLOURS
 from trueaim.bench.sight import click, find_colour, picture, zoom
 from trueaim.loop.desktop import Desktop
-from trueaim.loop.messages import Result
+from trueaim.protocol.messages import Result
 
 NEAR_ERROR = 2.5
 """The standard deviation along each axis, in pixels of the image looked at."""

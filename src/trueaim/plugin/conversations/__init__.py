@@ -8,19 +8,17 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from trueaim.errors import Refused
+from trueaim.errors import BadInput, FixedReason, Reason
 from trueaim.loop.desktop import Ask, Desktop
 
 KEY = "TRUEAIM_API_KEY"
 _OPENAI_NATIVE = re.compile(r"gpt-(5\.([4-9]|\d\d)|[6-9])")
 
 
-class ModelError(Refused):
+class ModelError(FixedReason):
     """The model's API failed, after the SDK's own retries."""
 
-    def __init__(self, message: str) -> None:
-        super().__init__("model_error", message)
-        self.args = (message,)
+    reason = Reason.MODEL_ERROR
 
 
 @dataclass(frozen=True)
@@ -73,7 +71,7 @@ def choose(model: str) -> tuple[type[Conversation], str]:
         family = model.partition("-")[0]
         api, name = {"claude": "anthropic", "gemini": "gemini"}.get(family, "openai"), model
     if not name.strip():
-        raise Refused("bad_input", "model: give a name, such as claude-opus-5-6.")
+        raise BadInput("model: give a name, such as claude-opus-5-6.")
     if api == "openai" and not _OPENAI_NATIVE.match(name):
         api = "chat"
     return importlib.import_module(f"{__name__}.{api}").Talk, name

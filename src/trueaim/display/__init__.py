@@ -1,1 +1,0 @@
-"""One connection per platform, shared by capture, input and system."""

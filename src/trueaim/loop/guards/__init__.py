@@ -1,0 +1,1 @@
+"""The rules that may refuse input, one to a file."""

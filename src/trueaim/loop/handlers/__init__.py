@@ -1,0 +1,1 @@
+"""Carries out actions: one file for each kind."""

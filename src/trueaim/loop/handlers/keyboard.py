@@ -1,0 +1,86 @@
+"""The actions of the keyboard."""
+
+from trueaim.errors import BadInput, Reason, Refused
+from trueaim.loop import aiming, read_back, report
+from trueaim.loop.call import Call
+from trueaim.loop.guards import late_effect
+from trueaim.loop.judging.effects import EffectWatch
+from trueaim.loop.text_entry import send_text
+from trueaim.protocol.actions import Key, Press, Type
+
+REPEAT_SECS = 0.01
+SAME_TURN_SECS = 1.0
+"""A call this soon after a refusal was written before the model could read it."""
+
+
+def type_text(call: Call, action: Type) -> None:
+    session, text = call.session, action.text
+    if session.driver.keys:
+        raise BadInput("Keys are being held, which would alter the text. Let them up.")
+    _refuse_after_stale_press(call)
+    with session.in_foreground():
+        watch = begin(call, text)
+        send_text(call, watch, text)
+        _finish(call, watch, f"typed {len(text)} characters", text, action.show)
+    read_back.typed(call, text)
+
+
+def press(call: Call, action: Press) -> None:
+    session = call.session
+    if action.chord != ("escape",):
+        _refuse_after_stale_press(call)
+    with session.in_foreground():
+        watch = begin(call, action.keys)
+        for done in range(action.repeat):
+            if done:
+                watch.pause(REPEAT_SECS)
+                session.focus.check()
+            with session.driver.holding(action.chord):
+                if action.hold_seconds:
+                    _hold(call, watch, action.hold_seconds)
+        _finish(call, watch, "key press", action.keys, action.show)
+
+
+def key(call: Call, action: Key) -> None:
+    session, down = call.session, action.state == "down"
+    with session.in_foreground():
+        watch = begin(call, action.keys) if down else session.watch_effect()
+        for name in action.chord if down else reversed(action.chord):
+            session.driver.set_key(name, down)
+        _finish(call, watch, f"key {action.state}", action.keys, action.show)
+
+
+def _refuse_after_stale_press(call: Call) -> None:
+    if call.session.clock.now() - call.session.stale_at < SAME_TURN_SECS:
+        raise Refused(
+            Reason.SKIPPED,
+            "The press before this was refused, so no keys were sent. Aim again first.",
+        )
+
+
+def _hold(call: Call, watch: EffectWatch, seconds: float) -> None:
+    """A held key repeats, so it must not follow the focus into the host."""
+    clock, system = call.session.clock, call.session.backend.system
+    end = clock.now() + seconds
+    while (left := end - clock.now()) > 0:
+        watch.pause(min(left, 0.03))
+        call.session.driver.check()
+        if call.session.confinement.confined or call.session.focus.is_host(system.focused()):
+            call.session.focus.check()
+
+
+def begin(call: Call, keys: str) -> EffectWatch:
+    session = call.session
+    late_effect.refuse_repeat(call, keys)
+    began = session.clock.now()
+    # A window that gets the focus back redraws itself, which is no effect of the keys.
+    redraw_secs = 0.15 if session.focus.claim() else 0.0
+    aiming.settle(call, [], began, session.clock.now() + redraw_secs)
+    session.focus.check()
+    session.confinement.need_focus()
+    return session.watch_effect()
+
+
+def _finish(call: Call, watch: EffectWatch, did: str, keys: str, show: str) -> None:
+    if judgement := report.judge(call, watch.conclude):
+        report.tell(call, judgement, did, keys, show)

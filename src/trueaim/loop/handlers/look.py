@@ -1,0 +1,89 @@
+"""The actions that only look: screenshot, zoom and wait."""
+
+from trueaim.aim import frames
+from trueaim.aim.geometry import Rect, merge
+from trueaim.errors import BadInput
+from trueaim.loop import pictures, report
+from trueaim.loop.aiming import locate
+from trueaim.loop.call import Call
+from trueaim.loop.guards import late_effect
+from trueaim.loop.handlers.window import find_window, photograph
+from trueaim.loop.judging.effects import EffectWatch
+from trueaim.protocol.actions import Screenshot, Wait, Zoom
+
+STILL_SECS = 0.5
+USUAL_WAIT_SECS = {"time": 1.0, "change": 10.0, "still": 10.0}
+
+
+def screenshot(call: Call, action: Screenshot) -> None:
+    if action.window:
+        photograph(call, find_window(call, action.window))
+        return
+    displays, number = call.session.displays, action.display or 1
+    if number > len(displays):
+        raise BadInput(f"There is no display {number}. Use 1 to {len(displays)}.")
+    pictures.screenshot(call, displays[number - 1])
+
+
+def zoom(call: Call, action: Zoom) -> None:
+    corner = locate(call, action.x, action.y, action.frame)
+    source, edge = call.stored(action.frame).frame, call.view.max_edge
+    asked = source.area_to_screen(action.x, action.y, action.width, action.height)
+    region = Rect.hull([asked, Rect(*corner.point, 1, 1)]).clip(
+        call.session.display_at(corner.point)
+    )
+    frame = pictures.shoot(call, "zoom", region, frames.zoom_size(region, edge))
+    if frame.scale < 2:
+        width, height = source.size_from_screen(*frames.strong_zoom_region(region, edge))
+        call.result.facts["weak_zoom"] = True
+        call.say(f"Weak zoom. For 3x, take at most {width}x{height} of frame {source.id}.")
+
+
+def wait(call: Call, action: Wait) -> None:
+    session = call.session
+    seconds = USUAL_WAIT_SECS[action.until] if action.seconds is None else action.seconds
+    areas: list[Rect] = []
+    if action.until == "time":
+        session.clock.sleep(seconds)
+        call.say(f"Waited {seconds:g} s.")
+    else:
+        with session.in_foreground():
+            if action.until == "change":
+                areas = _until_change(call, seconds)
+            else:
+                _until_still(call, seconds)
+    late_effect.check(call)
+    report.illustrate(call, None, areas, "screen" if action.show == "auto" else action.show)
+
+
+def _until_change(call: Call, seconds: float) -> list[Rect]:
+    session = call.session
+    began = session.clock.now()
+    # What came while the model was thinking is news to it too.
+    areas = call.result.late_effect or late_effect.unexplained_since(
+        session, session.last_result_time + 0.1
+    )
+    while not areas and (left := began + seconds - session.clock.now()) > 0:
+        areas = (
+            EffectWatch(session.mirror, session.clock, None).conclude(wait=min(left, 0.5)).effects
+        )
+    waited = session.clock.now() - began
+    call.result.verdict = "changed" if areas else "unchanged"
+    if areas:
+        call.say(f"changed: the screen changed after {waited:.1f} s.")
+    else:
+        call.say(f"unchanged: nothing new in {waited:.1f} s.")
+    return merge(areas, 24)
+
+
+def _until_still(call: Call, seconds: float) -> None:
+    """Carets and clocks do not count as activity; a spinner does."""
+    mirror, clock = call.session.mirror, call.session.clock
+    began = active = clock.now()
+    while clock.now() < (end := min(active + STILL_SECS, began + seconds)):
+        seen = mirror.until(end, learn=True)
+        if seen.unexplained or any(mirror.motion.running(box, seen.time) for box in seen.moving):
+            active = seen.time
+    still = call.result.facts["still"] = clock.now() >= active + STILL_SECS or active == began
+    waited = f"{clock.now() - began:.1f} s"
+    call.say(f"The screen was still after {waited}." if still else f"Still moving after {waited}.")

@@ -1,0 +1,1 @@
+"""Waits for an action's effect, and gives the verdict."""

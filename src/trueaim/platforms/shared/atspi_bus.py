@@ -1,0 +1,93 @@
+"""AT-SPI's objects on its bus: finding them, and reading them many at a time."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from typing import Any, NamedTuple
+
+from jeepney import DBusAddress, Message, Properties, message_bus, new_method_call
+
+from trueaim.errors import Unavailable
+from trueaim.platforms.shared.dbus import Bus, Silent
+from trueaim.system.tree import no_tree, not_responding
+
+PATIENCE_SECS = 1.5
+_ROOT = "/org/a11y/atspi/accessible/root"
+_LAUNCHER = DBusAddress("/org/a11y/bus", "org.a11y.Bus", "org.a11y.Bus")
+
+
+class Node(NamedTuple):
+    peer: str
+    path: str
+
+    def call(self, method: str, signature: str | None = None, *body: Any) -> Message:
+        """`method` includes its interface, as in `Text.GetText`."""
+        interface, name = method.split(".")
+        return new_method_call(self._address(interface), name, signature, body)
+
+    def get(self, attribute: str) -> Message:
+        interface, name = attribute.split(".")
+        return Properties(self._address(interface)).get(name)
+
+    def set_number(self, value: float) -> Message:
+        return Properties(self._address("Value")).set("CurrentValue", "d", value)
+
+    def _address(self, interface: str) -> DBusAddress:
+        return DBusAddress(self.path, self.peer, f"org.a11y.atspi.{interface}")
+
+
+def nodes(references: Sequence[Any] | None) -> list[Node]:
+    return [Node(*pair) for pair in references or () if pair and not pair[1].endswith("/null")]
+
+
+def session_address() -> str | None:
+    if named := os.environ.get("AT_SPI_BUS_ADDRESS"):
+        return named
+    with suppress(Unavailable), closing(Bus("SESSION", PATIENCE_SECS)) as session:
+        address: str | None = session.ask(new_method_call(_LAUNCHER, "GetAddress"))[0]
+        return address
+    return None
+
+
+class Registry:
+    """Connects when there is a bus, and again if it is restarted."""
+
+    def __init__(self, address: Callable[[], str | None]) -> None:
+        self._address = address
+        self._bus: Bus | None = None
+        self._pids: dict[Node, int] = {}
+
+    def ask(self, *questions: Message) -> list[Any]:
+        try:
+            if self._bus is None:
+                if not (address := self._address()):
+                    raise no_tree()
+                self._bus = Bus(address, PATIENCE_SECS)
+            return self._bus.ask(*questions)
+        except Silent:
+            self.close()  # Unanswered calls count against the connection for ever.
+            raise not_responding() from None
+        except Unavailable:
+            self.close()
+            raise no_tree() from None
+
+    def table(self, subjects: Sequence[Node], ask: Callable[[Node], list[Message]]) -> Any:
+        """One row of answers for each subject."""
+        rows = [ask(subject) for subject in subjects]
+        answers = iter(self.ask(*(question for row in rows for question in row)))
+        return [[next(answers) for _ in row] for row in rows]
+
+    def applications(self, pid: int | None) -> list[Node]:
+        """Only the registry and the bus are asked, so one frozen program holds up no other."""
+        listing = Node("org.a11y.atspi.Registry", _ROOT).call("Accessible.GetChildren")
+        listed = nodes(self.ask(listing)[0])
+        new = [app for app in listed if app not in self._pids]
+        asks = (message_bus.GetConnectionUnixProcessID(app.peer) for app in new)
+        known = self._pids | dict(zip(new, self.ask(*asks), strict=True))
+        self._pids = {app: known[app] for app in listed}
+        return [app for app in listed if pid and self._pids[app] == pid]
+
+    def close(self) -> None:
+        connection, self._bus, self._pids = self._bus, None, {}
+        if connection:
+            connection.close()

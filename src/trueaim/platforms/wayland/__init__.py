@@ -1,0 +1,1 @@
+"""Wayland: what its two routes, wlroots and the portals, have in common."""

@@ -1,0 +1,63 @@
+"""A compositor is used through the wlroots protocols if it has them, or else the portals."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+
+from trueaim.backend import Backend
+from trueaim.input import Button
+from trueaim.input.guard_process import GuardProcess
+from trueaim.input.guarded import GuardedInput
+from trueaim.platforms.shared.atspi import AtspiTree
+from trueaim.platforms.wayland.connection import Link
+from trueaim.platforms.wayland.portal.capture import PortalCapture
+from trueaim.platforms.wayland.portal.input import PortalInput
+from trueaim.platforms.wayland.portal.session import Portal, open_bus
+from trueaim.platforms.wayland.portal.stream import need_gstreamer
+from trueaim.platforms.wayland.portal.system import PortalSystem
+from trueaim.platforms.wayland.wlroots.capture import WlrootsCapture
+from trueaim.platforms.wayland.wlroots.input import WlrootsInput
+from trueaim.platforms.wayland.wlroots.outputs import Outputs
+from trueaim.platforms.wayland.wlroots.sway import open_system
+
+_WLROOTS = (
+    "zwlr_screencopy_manager_v1",
+    "zwlr_virtual_pointer_manager_v1",
+    "zwp_virtual_keyboard_manager_v1",
+)
+
+
+def open_backend() -> Backend:
+    with ExitStack() as stack:
+        link = stack.enter_context(closing(Link()))
+        return (_wlroots if all(map(link.offers, _WLROOTS)) else _portal)(link, stack)
+
+
+def rescue(buttons: Sequence[Button] = (), keys: Sequence[str] = (), **_: object) -> None:
+    """wlroots lets a dead client's keys up, but leaves its buttons and modifiers down."""
+    with closing(Link()) as link:
+        device = WlrootsInput(link, Outputs(link))
+        if keys:
+            device.key("shift", True)
+            device.key("shift", False)
+        for button in buttons:
+            device.button(button, False)
+
+
+def _wlroots(link: Link, stack: ExitStack) -> Backend:
+    outputs = Outputs(link)
+    guard = stack.enter_context(closing(GuardProcess(rescue)))
+    device = GuardedInput(WlrootsInput(link, outputs), guard)
+    capture, system = WlrootsCapture(link, outputs), open_system(link, outputs)
+    name = f"Wayland on {link.name}, through the wlroots protocols"
+    return Backend(name, capture, device, system, stack.pop_all().close, AtspiTree)
+
+
+def _portal(link: Link, stack: ExitStack) -> Backend:
+    """Needs no guard, as our devices go with the session, and all that they hold."""
+    need_gstreamer()  # Before the user is asked for anything.
+    bus = stack.enter_context(closing(open_bus()))
+    portal = Portal(bus)
+    capture = stack.enter_context(closing(PortalCapture(portal, link)))
+    device = PortalInput(portal, link, capture.layout)
+    name = f"Wayland on {link.name}, through the portals"
+    return Backend(name, capture, device, PortalSystem(bus), stack.pop_all().close, AtspiTree)

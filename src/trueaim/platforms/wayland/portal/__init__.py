@@ -1,0 +1,1 @@
+"""GNOME and KDE, through the desktop portals."""

@@ -1,0 +1,1 @@
+"""sway and its relatives, through the wlroots protocols."""

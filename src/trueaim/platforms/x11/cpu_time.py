@@ -1,0 +1,34 @@
+"""How hard an application is working, from Linux's scheduler. psutil counts only in 10 ms."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+import psutil
+
+RECOUNT_SECS = 5
+
+
+def meter(pid: int | None) -> Callable[[], float]:
+    """The seconds that the program's main threads have run, or waited to run."""
+    family = _family(pid, time.monotonic() // RECOUNT_SECS) if pid else []
+    return lambda: sum(map(_seconds, family))
+
+
+@lru_cache(8)
+def _family(pid: int, _period: float) -> list[int]:
+    """With its children of the same name, as a browser has. A terminal's jobs are left out."""
+    with suppress(psutil.Error):
+        parent = psutil.Process(pid)
+        name, children = parent.name(), parent.children(recursive=True)
+        return [pid, *(child.pid for child in children if child.name() == name)]
+    return [pid]
+
+
+def _seconds(pid: int) -> float:
+    with suppress(OSError):
+        running, waiting, _ = Path(f"/proc/{pid}/schedstat").read_bytes().split()
+        return (int(running) + int(waiting)) / 1e9
+    return 0.0

@@ -1,0 +1,27 @@
+"""`--target private`: X11, on a desktop that is started at first use."""
+
+import sys
+
+from trueaim.backend import Backend
+from trueaim.platforms.x11 import backend
+from trueaim.platforms.x11.private_desktop import PrivateDesktop
+
+
+class PrivateBackend:
+    """Outlasts any one connection, so that a failed capture does not cost the program's work."""
+
+    def __init__(self, program: str | None) -> None:
+        self._program = program
+        self._desktop: PrivateDesktop | None = None
+
+    def open_backend(self) -> Backend:
+        if self._desktop is None or not self._desktop.running:
+            self.close()
+            self._desktop = PrivateDesktop(self._program)
+            print(f"trueaim: the private desktop is DISPLAY={self._desktop.name}", file=sys.stderr)
+        return backend.open_backend(self._desktop.name)
+
+    def close(self) -> None:
+        desktop, self._desktop = self._desktop, None
+        if desktop:
+            desktop.close()

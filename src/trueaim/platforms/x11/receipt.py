@@ -1,0 +1,119 @@
+"""Waits until the focused application has handled the keys sent so far.
+
+An application translates a key with the keymap as it is when it gets round to it. So a borrowed
+key may be changed only after this, or the wrong character arrives.
+"""
+
+import itertools
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import psutil
+from Xlib import X, error
+
+from trueaim.clock import Clock
+from trueaim.errors import Reason, Refused
+from trueaim.platforms.x11.connection import Connection
+
+PATIENCE_SECS = 3.0
+BLIND_WAIT_SECS = 0.15
+_tokens = itertools.count(1)
+
+
+def await_receipt(link: Connection) -> None:
+    link.x.sync()
+    window = link.focused_window()
+    if window is None:
+        return
+    try:
+        if link.x.get_atom("_NET_WM_PING") in link.read(window, "WM_PROTOCOLS"):
+            _ping(link, window)
+        elif pid := link.pid(window):
+            _await_idle(link, psutil.Process(pid), PATIENCE_SECS)
+        else:
+            time.sleep(BLIND_WAIT_SECS)
+    except error.BadWindow:
+        return  # The keys closed it.
+    except psutil.Error:
+        time.sleep(BLIND_WAIT_SECS)
+
+
+def await_reload(link: Connection) -> None:
+    """Waits for the application to notice a new keymap, before any key depends on it.
+
+    Chromium reads keys on one connection and translates them through GTK's, so a key can overtake
+    the notice. Once it has answered and gone back to sleep, it has read both.
+    """
+    await_receipt(link)
+    with suppress(error.BadWindow, psutil.Error, Refused):
+        if (window := link.focused_window()) and (pid := link.pid(window)):
+            _await_idle(link, psutil.Process(pid), BLIND_WAIT_SECS)
+
+
+def await_thaw(link: Connection, button_mask: int) -> None:
+    """A window manager freezes the pointer at a press, until it has looked at it. Meanwhile the
+    button reads as down, and keys would overtake the click. A new keymap can keep it that busy."""
+
+    def released() -> bool:
+        if down := link.root.query_pointer().mask & button_mask:
+            time.sleep(0.001)
+        return not down
+
+    with suppress(Refused):  # A person may be holding the same button.
+        _until(released, PATIENCE_SECS)
+
+
+def await_manager(link: Connection) -> None:
+    """A held button reads as down, frozen or not. But the window manager has to carry out every
+    resize, and does so in turn with its other events."""
+    hidden = link.root.create_window(0, 0, 1, 1, 0, 0, X.InputOnly)
+    hidden.configure(width=2)
+
+    def resized() -> bool:
+        time.sleep(0.001)
+        return bool(hidden.get_geometry().width > 1)
+
+    with suppress(Refused):
+        _until(resized, PATIENCE_SECS)
+    hidden.destroy()
+
+
+def _ping(link: Connection, window: Any) -> None:
+    """Toolkits answer a ping in turn with their other events."""
+    token = next(_tokens)
+    ping = link.x.get_atom("_NET_WM_PING")
+
+    def answered() -> bool:
+        link.wait(0.02)
+        window.get_attributes()  # Raises if the window has gone.
+        messages = (e for e in link.events() if e.type == X.ClientMessage)
+        return any(list(message.data[1][:2]) == [ping, token] for message in messages)
+
+    link.root.change_attributes(event_mask=X.SubstructureNotifyMask)
+    try:
+        link.send(window, window, "WM_PROTOCOLS", ping, token, window.id)
+        _until(answered, PATIENCE_SECS)
+    finally:
+        link.root.change_attributes(event_mask=X.NoEventMask)
+
+
+def _await_idle(link: Connection, process: psutil.Process, patience: float) -> None:
+    """xterm answers no ping. It is done once it stays asleep while the server has nothing due."""
+
+    def asleep() -> bool:
+        switches = process.num_ctx_switches()
+        for _ in range(3):
+            time.sleep(0.001)
+            link.x.sync()
+            if process.status() not in (psutil.STATUS_SLEEPING, psutil.STATUS_ZOMBIE):
+                return False
+        return process.num_ctx_switches() == switches
+
+    _until(asleep, patience)
+
+
+def _until(done: Callable[[], bool], patience: float) -> None:
+    if not Clock().wait_for(done, patience, every=0):
+        raise Refused(Reason.NOT_RESPONDING, "The focused application is not responding.")

@@ -1,0 +1,219 @@
+"""X11: windows and focus, through the window manager's EWMH properties where there is one."""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import Any
+
+from Xlib import X, error
+
+from trueaim.aim.geometry import Point, Rect
+from trueaim.errors import Unavailable
+from trueaim.platforms.x11 import clipboard as selection
+from trueaim.platforms.x11.connection import Connection
+from trueaim.platforms.x11.cpu_time import meter
+from trueaim.platforms.x11.lock import covered_by_locker
+from trueaim.platforms.x11.logind import LoginSession
+from trueaim.platforms.x11.presence import Presence
+from trueaim.system import Meter, System, Window, uncovered
+from trueaim.system.tree import Tree
+
+_GONE = (error.BadWindow, error.BadDrawable)
+_TO_MANAGER = X.SubstructureRedirectMask | X.SubstructureNotifyMask
+_FROM_PAGER = 2
+_PLACE = X.StaticGravity | 0xF << 8 | _FROM_PAGER << 12
+"""All four of x, y, width and height are given, and are the window's own, without its frame."""
+
+
+class X11System(System):
+    def __init__(self, link: Connection) -> None:
+        self._link, self.x_display = link, link.name
+        self._presence, self._login = Presence(link.name), LoginSession(link.name)
+        self.touches = self._presence.touches
+        self._offer: selection.Offer | None = None
+        self._second = Connection(link.name)
+        self._second_lock, self._closed = threading.Lock(), False
+
+    def windows(self) -> list[Window]:
+        found = []
+        with self._link.alive():
+            for window in reversed(self._clients()):
+                with suppress(*_GONE):
+                    found.append(_describe(self._link, window))
+        return found
+
+    def layers(self, within: Rect | None = None) -> list[Window]:
+        """Each confined capture asks twice, and a description takes a dozen round trips."""
+        found, rest = [], [within] if within else []
+        with self._any_thread() as link:
+            for top in reversed(link.root.query_tree().children):
+                if within and not rest:
+                    break
+                with suppress(*_GONE):
+                    if not _viewable(top):
+                        continue
+                    area = link.area(top)
+                    if not within or any(map(area.overlaps, rest)):
+                        found.append(replace(_describe(link, _client(link, top) or top), area=area))
+                        rest = uncovered(rest, [area])
+        return found
+
+    def at(self, point: Point) -> Window | None:
+        with self._any_thread() as link, suppress(*_GONE):
+            if top := link.root.translate_coords(link.root, *point).child:
+                return _describe(link, _client(link, top) or top)
+        return None
+
+    def focused(self) -> str | None:
+        with self._link.alive():
+            window = self._link.focused_window()
+        return str(window.id) if window else None
+
+    def tooltip(self) -> Rect | None:
+        link = self._link
+        with link.alive(), suppress(*_GONE):
+            top = next(filter(_viewable, link.root.query_tree().children[:-9:-1]), None)
+            kinds = link.read(top, "_NET_WM_WINDOW_TYPE") if top else []
+            if link.x.get_atom("_NET_WM_WINDOW_TYPE_TOOLTIP") in kinds:
+                return link.area(top)
+        return None
+
+    def cpu_meter(self, point: Point | None) -> Meter | None:
+        link = self._link
+        with link.alive(), suppress(*_GONE):
+            if point and (top := link.root.translate_coords(link.root, *point).child):
+                return meter(link.pid(_client(link, top) or top))
+            if not point and (focused := link.focused_window()):
+                return meter(link.pid(focused))
+        return None
+
+    def focus(self, window: str) -> None:
+        link, target = self._link, self._link.window(int(window))
+        with link.alive():
+            if self._managed():
+                self._request(target, "_NET_ACTIVE_WINDOW", _FROM_PAGER)
+            else:
+                target.configure(stack_mode=X.Above)
+                target.set_input_focus(X.RevertToPointerRoot, X.CurrentTime)
+                link.x.sync()
+
+    def place(self, window: str, area: Rect) -> None:
+        link, target = self._link, self._link.window(int(window))
+        with link.alive():
+            if self._managed():
+                for state in ("FULLSCREEN", "MAXIMIZED_VERT", "MAXIMIZED_HORZ"):
+                    atom = link.x.get_atom(f"_NET_WM_STATE_{state}")
+                    self._request(target, "_NET_WM_STATE", 0, atom, 0, _FROM_PAGER)
+                self._request(target, "_NET_MOVERESIZE_WINDOW", _PLACE, *(n % 2**32 for n in area))
+            else:
+                target.configure(**area._asdict())
+                link.x.sync()
+
+    def exposed(self, window: str) -> list[Rect]:
+        """Every action asks, and `layers` would spend round trips on describing each window."""
+        link = self._link
+        with link.alive(), suppress(*_GONE):
+            top = link.window(int(window))
+            if not _viewable(top):
+                return []
+            while (parent := top.query_tree().parent) != link.root:
+                top = parent
+            stack = link.root.query_tree().children
+            above = []
+            for other in stack[stack.index(top) + 1 :]:
+                with suppress(*_GONE):
+                    if _viewable(other):
+                        above.append(link.area(other))
+            return uncovered([link.area(top)], above)
+        return []
+
+    def clipboard(self) -> str:
+        return selection.read(self._link.name)
+
+    def set_clipboard(self, text: str) -> None:
+        self._offer = selection.Offer(self._link.name, text)
+
+    def locked(self) -> bool:
+        with self._link.alive():
+            return covered_by_locker(self._link) or self._login.locked()
+
+    def open_tree(self) -> Tree:
+        from trueaim.platforms.shared.atspi import AtspiTree
+        from trueaim.platforms.shared.atspi_bus import session_address
+
+        def address() -> str | None:
+            """The display names its own bus. Our session's bus serves only our own display."""
+            with self._any_thread() as link:
+                named = link.text(link.root, "AT_SPI_BUS")
+            return named or (session_address() if link.name == os.environ.get("DISPLAY") else None)
+
+        return AtspiTree(address)
+
+    def close(self) -> None:
+        with self._second_lock:
+            self._closed = True
+            for part in (self._presence, self._login, self._offer, self._second):
+                if part:
+                    part.close()
+
+    @contextmanager
+    def _any_thread(self) -> Iterator[Connection]:
+        with self._second_lock:
+            if self._closed:
+                raise Unavailable("This desktop has been closed.")
+            with self._second.alive():
+                self._second.events()  # Keymap notices would pile up.
+                yield self._second
+
+    def _request(self, about: Any, name: str, *data: int) -> None:
+        self._link.send(self._link.root, about, name, *data, mask=_TO_MANAGER)
+
+    def _managed(self) -> bool:
+        """A manager that has crashed leaves its properties on the root, but its window goes."""
+        link, check = self._link, "_NET_SUPPORTING_WM_CHECK"
+        with suppress(*_GONE):
+            return any(link.read(link.window(own), check) for own in link.read(link.root, check))
+        return False
+
+    def _clients(self) -> list[Any]:
+        link = self._link
+        if self._managed():
+            return [link.window(i) for i in link.read(link.root, "_NET_CLIENT_LIST_STACKING")]
+        shown = []
+        for window in link.root.query_tree().children:
+            with suppress(*_GONE):
+                if _viewable(window) and not window.get_attributes().override_redirect:
+                    shown.append(window)
+        return shown
+
+
+def _client(link: Connection, top: Any) -> Any:
+    """The application's window in a window manager's frame. A menu has no frame, and gives None."""
+    clients = set(link.read(link.root, "_NET_CLIENT_LIST"))
+    level = [top]
+    while clients and level:
+        if found := [window for window in level if window.id in clients]:
+            return found[0]
+        level = [child for window in level for child in window.query_tree().children]
+    return None
+
+
+def _describe(link: Connection, window: Any) -> Window:
+    # xterm gives its title only as compound text, which the window manager turns into UTF-8.
+    titles = (link.text(window, n) for n in ("_NET_WM_NAME", "_NET_WM_VISIBLE_NAME", "WM_NAME"))
+    app = link.text(window, "WM_CLASS").rstrip("\0").split("\0")[-1]
+    return Window(
+        id=str(window.id),
+        title=next(filter(None, titles), ""),
+        app=app,
+        pid=link.pid(window),
+        area=link.area(window),
+        minimised=not _viewable(window),
+    )
+
+
+def _viewable(window: Any) -> bool:
+    attributes = window.get_attributes()
+    return bool(attributes.map_state == X.IsViewable and attributes.win_class == X.InputOutput)

@@ -1,0 +1,1 @@
+"""Actions, their arguments and results, and their schemas."""

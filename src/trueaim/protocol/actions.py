@@ -1,0 +1,314 @@
+"""Every action, defined once. Tool schemas, command-line verbs, policy and traces come from here.
+
+A class's docstring is what the model reads about its tool.
+"""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from trueaim.errors import BadInput
+from trueaim.input.keys import parse_chord
+from trueaim.protocol.arguments import (
+    AnyCase,
+    Button,
+    Chord,
+    ClipboardText,
+    Coordinate,
+    Count,
+    Direction,
+    FrameId,
+    Length,
+    Modifiers,
+    Numeric,
+    Seconds,
+    Show,
+    State,
+    Text,
+    Value,
+    WindowId,
+    check_point,
+)
+
+Writes = Literal["nothing", "pointer", "keyboard", "clipboard", "window"]
+
+
+class Action(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    name: ClassVar[str]
+    """The verb on the command line, and the method of `Desktop`."""
+    tool: ClassVar[str | None]
+    """The tool's name, or None for an action that only vendors' native tools need."""
+    writes: ClassVar[Writes]
+    """The most that it can change. An action that says "nothing" cannot send input."""
+    unlisted: ClassVar[tuple[str, ...]] = ()
+    """Arguments left out of the tool's schema."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if getattr(cls, "writes", None) not in get_args(Writes):
+            raise TypeError(f"{cls.__name__} must say what it writes, for the safety rules.")
+
+    @property
+    def effect(self) -> Writes:
+        """What this call changes, which is what the safety rules go by."""
+        return self.writes
+
+    @property
+    def only_lets_go(self) -> bool:
+        """A refusal of such a call would leave something held down."""
+        return False
+
+
+class Screenshot(Action):
+    """Look at one whole monitor, or one window. Start here, and come back here when lost."""
+
+    name, tool, writes = "screenshot", "computer_screenshot", "nothing"
+    display: Annotated[Count | None, Field(description="Monitor number; 1 is the main one")] = None
+    window: Annotated[WindowId | None, Field(description="An id from the window list")] = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.display and self.window:
+            raise ValueError("give display or window, not both")
+        return self
+
+
+class Zoom(Action):
+    """Magnify a region up to 4x, captured afresh. x and y are its top left corner. Do this before
+    clicking anything small, then click in the zoom's own coordinates."""
+
+    name, tool, writes = "zoom", "computer_zoom", "nothing"
+    x: Coordinate
+    y: Coordinate
+    width: Length
+    height: Length
+    frame: FrameId | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        check_point(self.x, self.y)
+        check_point(self.width, self.height, "width and height")
+        return self
+
+
+class Aimed(Action):
+    """Acts at a point of a frame or, given none, where the pointer is."""
+
+    writes = "pointer"
+    x: Coordinate | None = None
+    y: Coordinate | None = None
+    frame: FrameId | None = None
+    show: Show = "auto"
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        check_point(self.x, self.y)
+        return self
+
+
+class Move(Aimed):
+    """Move the pointer without pressing, to hover or to check an aim. Returns a close-up."""
+
+    name, tool = "move", "computer_mouse_move"
+    x: Coordinate
+    y: Coordinate
+
+
+class Click(Aimed):
+    """Click, and get a verdict (changed, unchanged or uncertain) with a close-up of the exact
+    pixel. Omit x and y to press where the pointer is."""
+
+    name, tool = "click", "computer_mouse_click"
+    button: Button = "left"
+    count: Annotated[int, Field(ge=1, le=3, description="2 is a double-click"), Numeric] = 1
+    modifiers: Modifiers = ()
+    target: Annotated[str | None, Field(max_length=300, description="What you mean to hit")] = None
+
+
+class MouseButton(Aimed):
+    """Hold a mouse button down or let it up, for gestures that a drag cannot make."""
+
+    name, tool = "button", "computer_mouse_button"
+    state: State
+    button: Button = "left"
+
+    @property
+    def only_lets_go(self) -> bool:
+        return self.state == "up" and self.x is None
+
+
+class Scroll(Aimed):
+    """Turn the wheel over a point, or where the pointer is. Says how far the content moved."""
+
+    name, tool = "scroll", "computer_mouse_scroll"
+    direction: Direction
+    amount: Annotated[Count, Field(description="Wheel notches")] = 3
+    modifiers: Modifiers = ()
+
+
+class Drag(Action):
+    """Press at the start, glide to the end and release. Both points are in the same frame."""
+
+    name, tool, writes = "drag", "computer_mouse_drag", "pointer"
+    unlisted = ("via",)
+    start_x: Coordinate
+    start_y: Coordinate
+    end_x: Coordinate
+    end_y: Coordinate
+    via: Annotated[tuple[tuple[Coordinate, Coordinate], ...], Field(max_length=200)] = ()
+    frame: FrameId | None = None
+    button: Button = "left"
+    modifiers: Modifiers = ()
+    show: Show = "auto"
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        check_point(self.start_x, self.start_y, "start_x and start_y")
+        check_point(self.end_x, self.end_y, "end_x and end_y")
+        return self
+
+
+class Type(Action):
+    """Type any text exactly into the focused window; a newline presses Enter. Click the field
+    first."""
+
+    name, tool, writes = "type", "computer_keyboard_type", "keyboard"
+    text: Text
+    show: Show = "auto"
+
+
+class Keyed(Action):
+    writes = "keyboard"
+    keys: Chord
+    show: Show = "auto"
+
+    @property
+    def chord(self) -> tuple[str, ...]:
+        return parse_chord(self.keys)
+
+
+class Press(Keyed):
+    """Press one key or chord, such as enter, pagedown or ctrl+shift+t. meta is Super or Command."""
+
+    name, tool = "press", "computer_keyboard_press"
+    repeat: Count = 1
+    hold_seconds: Seconds = 0
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.repeat > 1 and self.hold_seconds:
+            raise ValueError("give repeat or hold_seconds, not both")
+        return self
+
+
+class Key(Keyed):
+    """Hold keys down, or let them up."""
+
+    name, tool = "key", None
+    state: State
+
+    @property
+    def only_lets_go(self) -> bool:
+        return self.state == "up"
+
+
+class Wait(Action):
+    """Wait for a time, until something changes, or until the screen is still; then look."""
+
+    name, tool, writes = "wait", "computer_wait", "nothing"
+    seconds: Annotated[Seconds | None, Field(description="The time, or the most to wait")] = None
+    until: Annotated[Literal["time", "change", "still"], AnyCase] = "time"
+    show: Show = "auto"
+
+
+class WindowList(Action):
+    """List the displays and the open windows, with their ids."""
+
+    name, tool, writes = "windows", "computer_window_list", "nothing"
+
+
+class WindowSet(Action):
+    """Focus a window. Give x and y (top left) to move it, and width and height to resize it."""
+
+    name, tool, writes = "window", "computer_window_set", "window"
+    window: WindowId
+    x: Coordinate | None = None
+    y: Coordinate | None = None
+    width: Length | None = None
+    height: Length | None = None
+    frame: FrameId | None = None
+    show: Show = "auto"
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        check_point(self.x, self.y)
+        check_point(self.width, self.height, "width and height")
+        return self
+
+
+class Clipboard(Action):
+    """Put text on the clipboard or, given none, read it."""
+
+    name, tool, writes = "clipboard", "computer_clipboard", "clipboard"
+    text: ClipboardText | None = None
+
+    @property
+    def effect(self) -> Writes:
+        return "nothing" if self.text is None else self.writes
+
+
+class ElementList(Action):
+    """List a window's visible controls, where it describes them: ref, role, name, state, centre."""
+
+    name, tool, writes = "elements", "computer_element_list", "nothing"
+    find: Annotated[str | None, Field(max_length=200, description="Words to look for")] = None
+    window: Annotated[WindowId | None, Field(description="Default: the focused one")] = None
+    page: Count = 1
+
+
+class ElementUse(Action):
+    """Press a listed control by its ref or, given a value, set it. Gives a verdict."""
+
+    name, tool, writes = "element", "computer_element_use", "keyboard"
+    ref: FrameId
+    value: Value | None = None
+    show: Show = "auto"
+
+    @property
+    def effect(self) -> Writes:
+        return "pointer" if self.value is None else self.writes
+
+
+ACTIONS: dict[str, type[Action]] = {
+    action.name: action
+    for action in (
+        *(Screenshot, Zoom, Move, Click, Drag, Scroll, MouseButton, Type, Press, Key, Wait),
+        *(WindowList, WindowSet, Clipboard, ElementList, ElementUse),
+    )
+}
+
+
+def parse(name: str, arguments: Mapping[str, Any]) -> Action:
+    """Checks a call. A null argument counts as left out. Values are never quoted back."""
+    if name not in ACTIONS:
+        raise BadInput(f"There is no such action. Use one of: {', '.join(ACTIONS)}.")
+    action = ACTIONS[name]
+    given = {k: v for k, v in arguments.items() if v is not None or k not in action.model_fields}
+    try:
+        return action.model_validate(given)
+    except ValidationError as error:
+        raise BadInput(explain(error, action)) from None
+
+
+def explain(error: ValidationError, model: type[BaseModel]) -> str:
+    problems = []
+    for problem in error.errors()[:4]:
+        message = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
+        if problem["type"] == "extra_forbidden":
+            message = f"unknown argument (there are: {', '.join(model.model_fields)})"
+        where = str(problem["loc"][0])[:40] + ": " if problem["loc"] else ""
+        problems.append(where + message.rstrip("."))
+    return "; ".join(problems) + "."

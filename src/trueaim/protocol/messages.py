@@ -1,0 +1,133 @@
+"""What goes into the loop's one entrance, and what comes out. Both survive JSON."""
+
+from collections.abc import Iterator
+from threading import Event
+from typing import Annotated, Any, Literal, Protocol
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from trueaim.aim.frames import Frame, Grid
+from trueaim.aim.geometry import Point, Rect
+from trueaim.errors import Reason
+
+Verdict = Literal["changed", "unchanged", "uncertain"]
+Marks = Literal["hairlines", "crosshair", "ring", "none"]
+
+
+class Message(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", defer_build=True, ser_json_bytes="base64", val_json_bytes="base64"
+    )
+
+
+class View(Message):
+    """How one caller sees the desktop."""
+
+    max_edge: Annotated[int, Field(ge=256, le=3840)] | None = Field(
+        None, description="the longest side of an image, in pixels (default: 1280 to 1568)"
+    )
+    coordinates: Grid = Field(
+        "pixels", description="pixels, thousandths, or pixels after a resize to multiples of n"
+    )
+    marks: Marks = Field("hairlines", description="how the pointer is drawn")
+    anchored: bool = Field(
+        False, description="keep the last screenshot's coordinates after a zoom or close-up"
+    )
+
+
+class Request(Message):
+    action: str
+    arguments: dict[str, Any] = Field(default_factory=dict)
+    view: View = Field(default_factory=View)
+    approved: bool = False
+    """A person has said yes. Set only by the code that asked, after an `unapproved` refusal."""
+    caller: int | None = None
+    """The process that asks, if it is another on this machine. The agent's host is its ancestor."""
+    aside: bool = False
+    """Its result will be joined to another, which has already said what is held down."""
+
+
+class Aim(Message):
+    """The chain from the model's coordinates to where the pointer really went."""
+
+    frame: str
+    x: float
+    y: float
+    screen: Point
+    measured: Point | None = None
+
+
+class Change(Message):
+    """Shares run from 0 to 1; areas are in screen pixels."""
+
+    near_share: float
+    display_share: float
+    areas: list[Rect]
+    ignored: list[Rect]
+
+
+class Nearby(Message):
+    """Something that a missed click may have been meant for. x and y are in the current frame."""
+
+    label: str
+    area: Rect
+    distance: int
+    direction: str
+    x: int
+    y: int
+
+
+class Result(Message):
+    action: str
+    text: str = ""
+    frames: list[Frame] = Field(default_factory=list)
+    verdict: Verdict | None = None
+    refusal: Reason | None = None
+    """Why the action was not carried out."""
+    pointer: Point | None = None
+    aim: Aim | None = None
+    change: Change | None = None
+    nearby: list[Nearby] = Field(default_factory=list)
+    scrolled: Point | None = None
+    """How far the view went right and down, in screen pixels."""
+    late_effect: list[Rect] = Field(default_factory=list)
+    """Changes that followed the last action after it was reported as unchanged."""
+    facts: dict[str, Any] = Field(default_factory=dict)
+    milliseconds: dict[str, float] = Field(default_factory=dict)
+
+    @property
+    def frame(self) -> Frame | None:
+        """The last image."""
+        return self.frames[-1] if self.frames else None
+
+    def blocks(self) -> Iterator[str | Frame]:
+        """Text and images in the order that a model should get them."""
+        lines = [self.text]
+        for frame in self.frames:
+            yield "\n".join(filter(None, [*lines, frame.caption]))
+            yield frame
+            lines = []
+        yield from lines
+
+    def summary(self) -> dict[str, Any]:
+        """The facts for programs, as JSON values, without text or pixels."""
+        leave_out: Any = {"text": True, "facts": True, "frames": {"__all__": {"png", "caption"}}}
+        dumped = self.model_dump(mode="json", exclude=leave_out)
+        summary = {key: value for key, value in dumped.items() if value not in (None, [], {})}
+        return summary | self.facts | ({"frame": self.frame.id} if self.frame else {})
+
+
+def declined(result: Result, *, asked: bool) -> Result:
+    """Turns an `unapproved` result, whose text is the question, into the answer for the model."""
+    why = "The user said no" if asked else "This needs a person's approval, and none can be asked"
+    return result.model_copy(update={"text": f"{why}, so nothing was done. Do not work round it."})
+
+
+class Entrance(Protocol):
+    """A loop, in this process or another."""
+
+    def perform(self, request: Request, cancel: Event | None = None) -> Result:
+        """Runs one action. Refusals come back as results. Setting `cancel` stops it early."""
+
+    def close(self) -> None:
+        """Stops any action under way, and releases every key and button."""

@@ -1,0 +1,19 @@
+import re
+
+from tests.rig.shell import PROJECT, examples
+from trueaim import Reason
+
+
+def test_the_docs_list_each_refusal_code_once():
+    page = (PROJECT / "docs/tools.md").read_text(encoding="utf-8")
+    rows = page.split("## Refusals")[1].split("\n## ")[0].splitlines()
+    cells = " ".join(row.split("|")[1] for row in rows if row.startswith("|"))
+    assert sorted(re.findall(r"`(\w+)`", cells)) == sorted(Reason)
+
+
+def test_every_import_of_ours_that_the_docs_show_works():
+    pages = [PROJECT / "README.md", *PROJECT.glob("docs/*.md")]
+    code = "".join(block for page in pages for block in examples(page, "python"))
+    imports = set(re.findall(r"^from trueaim.*", code, re.MULTILINE))
+    assert len(imports) > 10
+    exec("\n".join(imports), {})
