@@ -11,7 +11,7 @@ from tests.rig.desk import eventually
 from tests.rig.form import Form
 from tests.rig.shell import doctor
 from tests.rig.terminal import Terminal
-from trueaim.loop import control_names
+from trueaim.loop import control_names, read_back
 from trueaim.platforms.shared.atspi import AtspiTree
 
 PAGE = """<style>body>*{position:absolute;left:40px}</style>
@@ -25,8 +25,8 @@ PAGE = """<style>body>*{position:absolute;left:40px}</style>
 @pytest.fixture
 def patient(monkeypatch):
     """On a busy machine a name may come too late to be used, which is no fault."""
-    monkeypatch.setattr(control_names, "GLANCE_SECS", 2)
-    monkeypatch.setattr(control_names, "READ_BACK_SECS", 1)
+    monkeypatch.setattr(control_names, "FIND_SECS", 2)
+    monkeypatch.setattr(read_back, "TYPING_LAG_SECS", 1)
 
 
 def controls(desktop, find=None):
@@ -154,8 +154,8 @@ def test_the_tree_for_windows_and_macos_agrees_with_gtk(desk, form):
 import json
 from trueaim.aim.geometry import Rect
 from trueaim.system import Window
-from trueaim.platforms.shared.xa11y_tree import NativeTree
-tree, window = NativeTree(), Window("1", "Form", "", {form.process.pid}, Rect(*{form["window"]}))
+from trueaim.platforms.shared.xa11y_tree import Xa11yTree
+tree, window = Xa11yTree(), Window("1", "Form", "", {form.process.pid}, Rect(*{form["window"]}))
 found = {{e.name: e for e in tree.elements(window, window.area)}}
 tree.press(tree.at(window, found["Save"].area.centre))
 tree.set_value(found["Name"], "set")
