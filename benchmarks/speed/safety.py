@@ -29,7 +29,7 @@ def _checks(desk):
         policy, click, times = engine.session.policy, Click(), Times()
         for _ in range(500):
             with times.one():
-                policy.permit(click, False)
+                policy.permit(click)
                 policy.admit(click)
     row("The checks before an action", times.brief, "")
 

@@ -20,3 +20,5 @@ class Backend:
     close: Callable[[], None]
     open_tree: Callable[[], Tree] | None = None
     """Opens this desktop's accessibility tree, on the one thread that will use it."""
+    desktop: str | None = None
+    """A name that every process on this desktop would give it. None if it is ours alone."""

@@ -34,6 +34,7 @@ class Reason(StrEnum):
     PERSON_ACTIVE = auto()
     INTERRUPTED = auto()
     LOCKED = auto()
+    BUSY = auto()
     OUT_OF_SCOPE = auto()
     CANCELLED = auto()
     UNAVAILABLE = auto()

@@ -1,227 +1,297 @@
 """Says whether a target is still what a frame showed.
 
-Hover, focus and enabling change colours and add straight lines. So we compare *ink*: how far each
-pixel stands out from its background, whatever the colours, with straight lines left out.
+It is, only if every difference in the target and its context is explained:
+
+- a new colour, a ring or a caret leaves the ink as it was, and so is no difference;
+- our own hover or input explains what we saw it change, unless that replaced the target's label;
+- motion explains an animation, or a figure that keeps changing beside the target.
+
+Nothing explains a row that has moved, or the loss of what tells a target from its look-alikes.
 """
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
 
 import cv2
 import numpy as np
 
-from trueaim.aim import controls
+from trueaim.aim import ink
 from trueaim.aim.geometry import Point, Rect, merge
-from trueaim.aim.pixels import Pixels, Sample
+from trueaim.aim.pixels import Sample
+from trueaim.aim.target import Context, Target, matches, surroundings
 
-SURROUNDINGS = (700, 130)
-"""How far from a target we look, across and down. A row's name can be far from its buttons."""
-ROW_HALF_HEIGHT = 9
-WOBBLE = 2
-"""Hover styles lift or press a small control by this many pixels, and others by twice that."""
+Cause = Literal["hover", "press", "typing", "drag", "scroll", "wait"]
+Movement = Literal["animation", "beat"]
+FIGURE_LINES = 6
+"""The widest change that is a figure, such as a price or a time, and not a name."""
+NOISE = 2
 
-
-def why_gone(
-    seen: Sample, now: Sample, point: Point, moving: list[Rect], *, hovered: bool = False
-) -> str | None:
-    """How the target at `point` differs between two grey samples, or None if it is still there.
-
-    With `hovered`, our own pointer may have enlarged or decorated it, so only lost edges count.
-    """
-    area = Rect(*point, 1, 1).grow(*SURROUNDINGS).clip(seen.area).clip(now.area)
-    seen, now = seen.crop(area), now.crop(area)
-    if moving:
-        now = Sample(area, now.pixels.copy())
-        for box in moving:
-            now.pixels[box.grow(2).within(area)] = seen.pixels[box.grow(2).within(area)]
-    if np.array_equal(seen.pixels, now.pixels):
-        return None
-    if _dimmed(seen, now, point, hovered):
-        return "something now covers it"
-    if _row_moved(seen, now, point, ROW_HALF_HEIGHT if hovered else 2 * WOBBLE):
-        return "its row has moved"
-    if not any(box.grow(2).holds(point) for box in moving) and _replaced(seen, now, point, hovered):
-        return "it looks different now"
-    return None
+COVERED = "something now covers it"
+CHANGED = "it looks different now"
+RENAMED = "what is beside or above it has changed"
+SCROLLED = "it has scrolled away"
 
 
-def same_ink(old: Pixels, new: Pixels) -> bool:
-    """Whether two grey pictures differ only in colours and straight lines."""
-    return _mismatch(_ink(old), _ink(new)) < 4
+@dataclass(frozen=True)
+class OwnChange:
+    """One area, in grey, before and after something that we did."""
+
+    cause: Cause
+    time: float
+    before: Sample
+    after: Sample
+    shift: Point | None = None
+    """How far a scroll moved the content."""
 
 
-def _replaced(seen: Sample, now: Sample, point: Point, hovered: bool) -> bool:
-    whole, face = _target(seen, point)
-    if np.array_equal(seen.crop(whole).pixels, now.crop(whole).pixels):
-        return False
-    if hovered:
-        face = face.clip(point.around(240, 2 * ROW_HALF_HEIGHT + 1))
-        return face.area > 0 and _edges_lost(
-            seen.crop(face).pixels, now.crop(face).pixels, lines=False
-        )
-    old = _ink(seen.crop(face).pixels)
-    # A blank box, such as a checkbox or a swatch, is known by its outline.
-    if not old.any() and _edges_lost(seen.crop(whole).pixels, now.crop(whole).pixels, lines=True):
-        return True
-    if not old.any() and (_shape_gone(seen, now, point) or _colours_shuffled(seen, now, point)):
-        return True
-    wobble = WOBBLE * (2 if whole.height >= 26 else 1)
-    steps = sorted(range(-wobble, wobble + 1), key=abs)
-    places = (face.shift(dx, dy) for dy in steps for dx in steps)
-    return not any(
-        _mismatch(old, _ink(now.crop(place).pixels)) < 4
-        for place in places
-        if now.area.covers(place)
-    )
+@dataclass(frozen=True)
+class Witnesses:
+    """What is known of the time since the frame."""
+
+    own: Sequence[OwnChange] = ()
+    movement: Callable[[Rect], Movement | None] = field(default=lambda _: None)
+    """How an area keeps changing by itself, if it does."""
+    hidden: Sequence[Rect] = ()
+    """Where the target's window does not show."""
+    editable: bool = False
+    """The target is a text field, so its text is not its label."""
+    same_focus: bool = True
+    """A window that loses the focus fades, as it would under a dialog's backdrop."""
 
 
-def _shape_gone(seen: Sample, now: Sample, point: Point) -> bool:
-    """Whether the plain shape round the point, however large, has lost its colour and outline."""
-    x, y = point.x - seen.area.x, point.y - seen.area.y
-    if abs(int(seen.pixels[y, x]) - int(now.pixels[y, x])) < controls.EDGE_CONTRAST:
-        return False
-    *_, bounds = cv2.floodFill(seen.pixels.copy(), None, (x, y), (0,))
-    shape = Rect(*bounds).shift(seen.area.x, seen.area.y).grow(2)
-    return _edges_lost(seen.crop(shape).pixels, now.crop(shape).pixels, lines=False)
+def why_stale(target: Target, now: Sample, known: Witnesses) -> str | None:
+    """How the target differs in `now`, which shows the same area, or None if it is still there."""
+    return _Comparison(target, now, known).reason()
 
 
-def _colours_shuffled(seen: Sample, now: Sample, point: Point) -> bool:
-    """Whether this and two more plain things in its row have taken each other's colours."""
-    old, new = (sample.crop(point.around(401, 1)) for sample in (seen, now))
-    differs = old.pixels != new.pixels
-    was, is_ = (np.bincount(line.pixels[differs], minlength=256) >= 8 for line in (old, new))
-    return bool(differs[0, point.x - old.area.x] and (was & is_).sum() >= 3)
+class _Comparison:
+    def __init__(self, target: Target, now: Sample, known: Witnesses) -> None:
+        self.target, self.seen, self.known = target, target.seen, known
+        if known.hidden:
+            now = Sample(now.area, now.pixels.copy())
+            for box in known.hidden:
+                now.crop(box).pixels[:] = self.seen.crop(box.clip(now.area)).pixels
+        self.now, self.area = now, surroundings(target.area, now.area)
+        old, new = (sample.crop(self.area).pixels for sample in (self.seen, now))
+        self.differs = Sample(self.area, (cv2.absdiff(old, new) > NOISE).view(np.uint8))
 
+    def reason(self) -> str | None:
+        if any(map(self._carried_off, self.known.own)):
+            return SCROLLED
+        if not self.differs.pixels.any():
+            return None
+        if self._veiled():
+            return COVERED
+        lost, added = self._changed_phrases()
+        if not self._itself_kept(lost, added):
+            return CHANGED
+        own = self.target.label + self.target.label_among(added)
+        lost, added = ([p for p in some if p not in own] for some in (lost, added))
+        return None if not (lost or added) or self._name_kept(lost, added) else RENAMED
 
-def _target(seen: Sample, point: Point) -> tuple[Rect, Rect]:
-    """The control at `point` with its edge, and its face: the part that carries its meaning."""
-    found = controls.find(seen.crop(point.around(*controls.SEARCH)), point.around(1040, 24))
-    under = [control for control in found if control.box.grow(3).holds(point)]
-    if not under:
-        blank = point.around(25, 17).clip(seen.area)
-        return blank, blank
-    boxes = [c.box for c in under if c.label == "control" and c.box.height <= 72]
-    # On a long row or bar, the icon or word that was aimed at is the target.
-    narrowest = min(control.box.width for control in under)
-    boxes = [box for box in boxes if box.width <= max(narrowest, min(200, 5 * narrowest))]
-    box = min(boxes or [control.box for control in under], key=lambda box: box.area)
-    inside = [c.box for c in found if c.box != box and box.covers(c.box)]
-    if words := _words_round(box, [control.box for control in found]):
-        box, boxes = words, []
-    boxed = min(box.size) >= 10 and _is_boxed(seen.crop(box.grow(1)).pixels)
-    if boxes and boxed:
-        face = box.grow(-max(3, min(box.size) // 5), -max(3, min(box.size) // 6))
-        face = Rect.hull([face, *inside])
-    else:
-        # What has no box, and is taller than a line of words, may be several things that touch.
-        face = box.grow(1).clip(point.around(320, 90 if boxed or box.height <= 48 else 18))
-    return box.grow(2).clip(seen.area), face.clip(seen.area)
+    def _changed_phrases(self) -> tuple[list[Rect], list[Rect]]:
+        """Those of the frame that no longer show, and those that are new."""
+        tiles = cv2.dilate(self.differs.pixels, np.ones((9, 9), np.uint8))[::8, ::8]
+        boxes = (Rect(*(8 * n for n in box)) for box in ink.pieces(np.ascontiguousarray(tiles)))
+        # The margin takes in whole phrases, of which one digit may be all that differs.
+        reach = self.target.line
+        areas = merge((b.shift(*self.area[:2]).grow(24 * reach, 3 * reach) for b in boxes), 0)
 
+        def gone(old: Sample, new: Sample) -> list[Rect]:
+            found = (p for area in areas for p in ink.phrases(old.crop(area.clip(self.area))))
+            touched = (p for p in found if self.differs.crop(p).pixels.any())
+            return [phrase for phrase in touched if not ink.stays(phrase, old, new)]
 
-def _words_round(box: Rect, others: list[Rect]) -> Rect | None:
-    """Large letters lie apart, and are found one by one. This is their line, if `box` is in one."""
-    level = [o for o in others if 14 <= o.height <= 48 and o.y < box.centre.y < o.bottom]
-    level = [o for o in level if not o.covers(box.grow(2))]
-    # Icons and keys are square or wider, and stand further apart than letters.
-    kerned = [o for o in level if o.width > 2 and o.overlaps(box.grow(2 + o.height // 4, 0))]
-    if len(kerned) < 2 or all(o.width >= 0.85 * o.height for o in kerned):
-        return None
-    lines = merge((o.grow(o.height // 3, 0) for o in level), 0)
-    return next((line for line in lines if line.covers(box)), None)
+        return gone(self.seen, self.now), gone(self.now, self.seen)
 
-
-def _is_boxed(grey: Pixels) -> bool:
-    """Whether an edge runs along most of the top and the bottom."""
-    levels = grey.astype(np.int16)
-    top, bottom = abs(levels[1] - levels[0]), abs(levels[-2] - levels[-1])
-    return bool(min((top > 4).mean(), (bottom > 4).mean()) > 0.5)
-
-
-def _edges_lost(old: Pixels, new: Pixels, *, lines: bool) -> bool:
-    """Whether a good part of the old edges has none nearby now. `lines` counts straight ones."""
-    kernel = np.ones((3, 3), np.uint8)
-    was = cv2.morphologyEx(old, cv2.MORPH_GRADIENT, kernel) >= controls.EDGE_CONTRAST
-    if not lines:
-        was &= was.mean(axis=1, keepdims=True) < 0.9
-    still = cv2.dilate(cv2.morphologyEx(new, cv2.MORPH_GRADIENT, kernel), kernel) >= 4
-    return bool((was & ~still).sum() > 0.25 * was.sum())
-
-
-def _ink(grey: Pixels) -> Pixels:
-    """0 on the background, and 1 on the strongest stroke nearby."""
-    contrast = abs(grey.astype(np.float32) - np.float32(np.median(grey)))
-    peak = float(contrast.max())
-    if peak < 12:
-        return np.zeros_like(contrast)
-    strongest = cv2.dilate(contrast, np.ones((15, 15), np.uint8))
-    ink: Pixels = contrast / np.maximum(strongest, max(12.0, 0.35 * peak))
-    return ink
-
-
-def _mismatch(old: Pixels, new: Pixels) -> int:
-    """Pixels whose ink differs, apart from underlines, rings and a caret."""
-    differs = (abs(old - new) > 0.5).view(np.uint8)
-    lines = np.zeros_like(differs)
-    height, width = differs.shape
-    for shape in ((1, max(11, min(width // 2, 25)) | 1), (max(11, height * 2 // 3) | 1, 1)):
-        kernel = np.ones(shape, np.uint8)
-        straight: Pixels = cv2.morphologyEx(differs, cv2.MORPH_OPEN, kernel, borderValue=(0,))
-        thick: Pixels = cv2.morphologyEx(straight, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
-        lines |= straight & ~thick
-    # The rest of a row that holds an underline is the same underline, broken by descenders.
-    lines[lines.sum(axis=1) >= 11] = 1
-    return int(differs[cv2.dilate(lines, np.ones((3, 3), np.uint8)) == 0].sum())
-
-
-def _dimmed(seen: Sample, now: Sample, point: Point, hovered: bool) -> bool:
-    """A modal backdrop changes nearly everything, and takes contrast away."""
-
-    def contrast_kept(area: Rect) -> float:
-        old, new = (int(np.ptp(sample.crop(area).pixels)) for sample in (seen, now))
-        return new / old if old else 1.0
-
-    changed = (cv2.absdiff(seen.pixels, now.pixels) > 2).mean()
-    if changed > 0.85 and abs(contrast_kept(seen.area) - 1) > 0.15:
-        return True
-    # Its dialog may be in view too, as bright as the page was.
-    return bool(changed > 0.5 and not hovered and contrast_kept(point.around(120, 60)) < 0.8)
-
-
-def _row_moved(seen: Sample, now: Sample, point: Point, slack: int) -> bool:
-    """Whether something level with the target has gone over `slack` up or down, as rows do."""
-    band = Rect(seen.area.x, point.y, seen.area.width, 1).grow(0, ROW_HALF_HEIGHT).clip(seen.area)
-    differs = cv2.absdiff(seen.crop(band).pixels, now.crop(band).pixels) > 40
-    columns = np.flatnonzero(differs.any(axis=0))
-    if not len(columns) or not _anonymous(seen, point):
-        return False
-    runs = np.split(columns, np.flatnonzero(np.diff(columns) > 24) + 1)
-    for run in sorted(runs, key=lambda run: abs(band.x + run.mean() - point.x))[:4]:
-        piece = Rect.between(int(run[0]), 0, int(run[-1]) + 1, band.height).shift(band.x, band.y)
-        piece = piece.grow(24, 0).clip(band)
-        if same_ink(seen.crop(piece).pixels, now.crop(piece).pixels):
-            continue
-        if _went_to(seen, now, piece, slack) or _went_to(now, seen, piece, slack):
+    def _itself_kept(self, lost: list[Rect], added: list[Rect]) -> bool:
+        target = self.target
+        lost = [p for p in target.label if not ink.stays(p, self.seen, self.now)]
+        added = target.label_among(added)
+        if target.label and not lost:
+            # A hover may add an icon beside the label, but not under the pointer.
+            added = [p for p in added if p.grow(2).holds(target.point) or not self._is_ours(p)]
+            added = [p for p in added if not any(map(p.overlaps, target.label)) or self._grew(p)]
+        shape_kept = bool(target.label) or self._shape_kept()
+        if shape_kept and not (lost or added):
             return True
-    return False
+        changes = lost + added or [target.area]
+        if all(map(self._is_animated, changes)):
+            return True
+        causes = [self._causes(phrase) for phrase in changes]
+        if not all(causes):
+            return False
+        ours = set().union(*causes)
+        if ours == {"hover"} and lost:
+            return all(ink.resembles(phrase, self.seen, self.now) for phrase in lost)
+        if not target.box:
+            return not target.label and ours <= {"drag", "typing", "hover"} and ours != {"hover"}
+        # A box that we filled, emptied or ticked is still the same box.
+        tick = max(target.box.size) <= 3 * target.line
+        refilled = self.known.editable or tick or not (target.label and added)
+        return refilled and (tick or ours != {"hover"}) and target.outline_kept(self.now)
 
+    def _grew(self, phrase: Rect) -> bool:
+        """Whether the label has gained letters, and has not merely had an icon put beside it."""
+        return self._causes(phrase) != {"hover"}
 
-def _anonymous(seen: Sample, point: Point) -> bool:
-    """Whether the target is blank or has twins above or below, so that only its row names it."""
-    piece = point.around(41, 2 * ROW_HALF_HEIGHT + 1).clip(seen.area)
-    if seen.crop(piece).pixels.std() < 4:
+    def _shape_kept(self) -> bool:
+        """A target with no ink is known by its outline, or by having none."""
+        target = self.target
+        if not self.differs.crop(target.area.grow(2)).pixels.any():
+            return True
+        if target.box:
+            return target.outline_kept(self.now) and not self._recoloured_alone()
+        box = Target(self.now, target.point).box
+        # A highlight on its row is no new control.
+        return box is None or box.width > 12 * box.height
+
+    def _recoloured_alone(self) -> bool:
+        """A plain shape's colour is its label, unless we changed it."""
+        assert self.target.box
+        face = self.target.box.grow(-min(self.target.box.size) // 4)
+        old, new = (sample.crop(face).pixels for sample in (self.seen, self.now))
+        if abs(np.median(old) - np.median(new)) <= 2 * ink.FAINTEST_LINE:
+            return False
+        level = np.median(old)
+        for change in self.known.own:
+            before, after = change.before.crop(face).pixels, change.after.crop(face).pixels
+            if before.size and abs(np.median(before) - level) <= 2 * ink.FAINTEST_LINE:
+                level = np.median(after)
+        return bool(abs(level - np.median(new)) > 2 * ink.FAINTEST_LINE)
+
+    def _name_kept(self, lost: list[Rect], added: list[Rect]) -> bool:
+        target, context = self.target, self.target.context(self.now)
+        lost, added = (list(filter(context.holds, some)) for some in (lost, added))
+        nameless = bool(context.twins) or not target.label
+        for phrases, old, new in ((lost, self.seen, self.now), (added, self.now, self.seen)):
+            for phrase in phrases:
+                if not (self._is_ours(phrase) or self._is_motion(phrase, context)):
+                    return False
+                if (nameless or context.in_row(phrase)) and self._moved(phrase, old, new):
+                    return False
+        lost = [phrase for phrase in lost if not self._restyled(phrase)]
+        return not (nameless and lost) or self._still_told_apart(lost, context)
+
+    def _still_told_apart(self, lost: list[Rect], context: Context) -> bool:
+        target = self.target
+        names = [p for p in target.phrases if context.holds(p) and p not in target.label]
+        kept = [p for p in names if not any(map(p.overlaps, lost))]
+        if not context.twins:
+            if all(map(self.known.movement, lost)):
+                return True
+            nearest = min(names, key=lambda p: p.distance(target.area.centre), default=None)
+            return nearest in kept if target.box else bool(kept)
+
+        def tells_from(twin: Point, phrase: Rect, picture: Sample) -> bool:
+            # Words in a side panel are no part of the row: the twin has none in that place.
+            there = picture.crop(phrase.shift(*twin).grow(2, 4))
+            level = any(abs(p.y - twin.y - phrase.y) <= 3 for p in ink.phrases(there))
+            return level and not ink.stays(phrase, self.seen, picture, *twin)
+
+        kept = [p for p in kept if p.width >= 1.5 * target.line] + target.label
+        nearest_twins = sorted(context.twins, key=lambda twin: abs(twin.x) + abs(twin.y))[:4]
+        return all(any(tells_from(t, p, self.now) for p in kept) for t in nearest_twins)
+
+    def _restyled(self, phrase: Rect) -> bool:
+        return self._causes(phrase) == {"hover"} and ink.resembles(phrase, self.seen, self.now)
+
+    def _is_ours(self, phrase: Rect) -> bool:
+        return bool(self._causes(phrase))
+
+    def _causes(self, phrase: Rect) -> set[Cause]:
+        """What we did to bring this place from the frame's look to today's. Empty if we did not."""
+        box = phrase.grow(1).clip(self.area)
+        replay = Sample(box, self.seen.crop(box).pixels.copy())
+        causes: set[Cause] = set()
+        for change in self.known.own:
+            part = box.clip(change.before.area)
+            if part.area and change.cause not in ("scroll", "wait"):
+                before, after = change.before.crop(part).pixels, change.after.crop(part).pixels
+                if ink.same(replay.crop(part).pixels, before):
+                    replay.crop(part).pixels[:] = after
+                    causes |= set() if ink.same(before, after) else {change.cause}
+        return causes if ink.same(replay.pixels, self.now.crop(box).pixels) else set()
+
+    def _is_motion(self, phrase: Rect, context: Context) -> bool:
+        line, changed = self.target.line, self._changed_part(phrase)
+        figure = changed.width <= FIGURE_LINES * line
+        if context.twins and figure:
+            # In a table of live figures, one cell may have changed only once.
+            changed = changed.grow(0, 10 * line)
+        if figure or (self.target.label and not context.twins and not context.in_row(phrase)):
+            return self.known.movement(changed) is not None
+        return self.known.movement(changed) == "animation"
+
+    def _is_animated(self, phrase: Rect) -> bool:
+        """A spinner or a video has no label to check. Words that keep changing do."""
+        line = self.target.line
+        if phrase.width > 1.6 * phrase.height and phrase.height < 2 * line:
+            above_and_below = (phrase.shift(0, way * 3 * line // 2) for way in (-1, 1))
+            if not any(self.differs.crop(box).pixels.mean() > 0.5 for box in above_and_below):
+                return False
+        if self.known.movement(self._changed_part(phrase)) != "animation":
+            return False
+        return not self._moved(phrase, self.seen, self.now)
+
+    def _changed_part(self, phrase: Rect) -> Rect:
+        part = self.differs.crop(phrase)
+        return Rect(*cv2.boundingRect(part.pixels)).shift(*part.area[:2])
+
+    def _moved(self, phrase: Rect, old: Sample, new: Sample) -> bool:
+        """Whether a phrase of `old` shows in `new` at a place in its column where it did not."""
+        if phrase.width < 2 * self.target.line:
+            return False
+        box = phrase.grow(1).clip(old.area)
+        column = new.crop(Rect(box.x, new.area.y, box.width, new.area.height))
+        shifts = (corner.y - box.y for corner in matches(old.crop(box).pixels, column, 0.9, 4))
+        return any(
+            abs(dy) > box.height // 2
+            and ink.stays(phrase, old, new, 0, dy)
+            and not ink.stays(phrase, old, old, 0, dy)
+            for dy in shifts
+        )
+
+    def _veiled(self) -> bool:
+        """A dialog's backdrop changes the contrast of all that lies under it."""
+
+        def kept(box: Rect) -> float:
+            old, new = (int(np.ptp(sample.crop(box).pixels)) for sample in (self.seen, self.now))
+            return new / old if old else 1.0
+
+        target = self.target
+        near = target.area.grow(10 * target.line).clip(self.area)
+        share = self.differs.crop(near).pixels.mean()
+        if share < 0.01 or (share < 0.5 and not self.known.same_focus):
+            return False
+        if self.known.movement(near.grow(-near.height // 4)) == "animation" and share > 0.3:
+            return False
+        faded = [kept(p) < 0.95 for p in target.phrases if near.overlaps(p)] if share else []
+        if share > 0.85 and not faded:
+            return self._causes(near) != {"hover"} and self.differs.pixels.mean() > 0.5
+        mine = all(kept(box) < 0.95 for box in target.label) and self._faded_unasked()
+        return mine and len(faded) >= (1 if share > 0.5 else 3) and sum(faded) > 0.7 * len(faded)
+
+    def _faded_unasked(self) -> bool:
+        """A card may fade all its contents at our hover, which a backdrop does not wait for."""
+        box = self.target.area.grow(self.target.line).clip(self.area)
+        for change in self.known.own:
+            if change.cause == "hover" and change.before.area.covers(box):
+                before = change.before.crop(box).pixels
+                if cv2.absdiff(before, self.seen.crop(box).pixels).max() <= NOISE:
+                    return False
         return True
-    scores, far = _likeness(seen, seen, piece, 2 * WOBBLE)
-    return bool((scores[far] > 0.9).any())
 
-
-def _went_to(source: Sample, other: Sample, piece: Rect, slack: int) -> bool:
-    """Whether `piece` of `source` shows in `other` at a height where `source` does not have it."""
-    if source.crop(piece).pixels.std() < 4:
-        return False
-    (there, far), (here, _) = (_likeness(source, each, piece, slack) for each in (other, source))
-    best = max(0.985, there[~far].max())
-    return bool((far & (there > best) & (there > here + 0.003)).any())
-
-
-def _likeness(source: Sample, other: Sample, piece: Rect, slack: int) -> tuple[Pixels, Pixels]:
-    """How well `piece` of `source` matches `other` at each height, and which are not its own."""
-    strip = other.crop(Rect(piece.x, source.area.y, piece.width, source.area.height)).pixels
-    scores = cv2.matchTemplate(strip, source.crop(piece).pixels, cv2.TM_CCOEFF_NORMED)[:, 0]
-    return scores, abs(np.arange(len(scores)) - (piece.y - source.area.y)) > slack
+    def _carried_off(self, change: OwnChange) -> bool:
+        """Whether we scrolled the target's place, and its pixels cannot show that it stayed."""
+        target = self.target
+        if not change.shift or not change.before.area.holds(target.point):
+            return False
+        box = target.area.grow(2 * target.line, 0).clip(change.before.area)
+        moved = box.shift(*change.shift)
+        source = box if change.before.area.covers(moved) else box.shift(*(-n for n in change.shift))
+        old, new = change.before.crop(source), change.after.crop(source.shift(*change.shift))
+        net = [c.shift for c in self.known.own if c.shift and c.before.area.holds(target.point)]
+        returned = not any(map(sum, zip(*net, strict=True)))
+        return not returned and np.array_equal(old.pixels, new.pixels)

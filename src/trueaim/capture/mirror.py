@@ -13,6 +13,7 @@ from trueaim.aim.pixels import Pixels, Sample, Screen
 from trueaim.capture import Capture
 from trueaim.clock import SLICE_SECS, Clock
 from trueaim.errors import Refused
+from trueaim.verdict.history import Change, History
 from trueaim.verdict.motion import Motion
 
 IDLE_AFTER_SECS = 120.0
@@ -37,7 +38,7 @@ class Mirror:
         self._wanted = threading.Event()
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._run, name="trueaim-mirror", daemon=True)
-        self.motion = Motion(clock.now())
+        self.motion, self.history = Motion(clock.now()), History(clock.now())
         self.unexplained: deque[tuple[float, Rect]] = deque(maxlen=256)
         """Changes other than known motion that came while no action was being judged."""
 
@@ -95,6 +96,9 @@ class Mirror:
                 found += self._update(area, Rect.hull(inside).grow(2).clip(area))
         moving, unexplained = self.motion.sort(found, self._still_since, now, learn=learn)
         self._still_since = now
+        for patch in found:
+            if learn or patch.caret or patch.box in moving:
+                self.history.add(Change(now, patch.box, patch.caret is not None))
         if learn:
             self.unexplained.extend((now, box) for box in unexplained)
         return Changes(now, moving, unexplained)

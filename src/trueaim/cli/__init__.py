@@ -20,7 +20,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for module in (serve, demo, doctor, run, report, bench, halting, verbs, elsewhere):
         module.register(commands)
-    arguments = parser.parse_args(argv)
+    arguments, unknown = parser.parse_known_args(argv)
+    # A verb refuses these itself, so that the commands sent with it are stopped too.
+    if unknown and "unknown" not in arguments:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+    arguments.unknown = unknown
     # All this lives until the exit, where a search of it for garbage costs a verb 18 ms.
     gc.freeze()
     if isinstance(sys.stdout, io.TextIOWrapper):

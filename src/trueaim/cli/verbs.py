@@ -13,7 +13,7 @@ from trueaim.errors import BadInput, Reason, Refused
 from trueaim.loop.desktop import Desktop
 from trueaim.plugin.content import words
 from trueaim.protocol.actions import ACTIONS, Action
-from trueaim.protocol.messages import Result, View
+from trueaim.protocol.messages import Request, Result, View
 from trueaim.protocol.schemas import description
 from trueaim.targets import Options
 from trueaim.terminal import terminal
@@ -29,7 +29,7 @@ def register(commands: Commands) -> None:
         _add_arguments(parser, action)
         parser.add_argument("--json", action="store_true", help="print the result as JSON")
         add_options(parser)
-        parser.set_defaults(run=partial(_run, action))
+        parser.set_defaults(run=partial(_run, action), unknown=[])
 
 
 def _bare(action: type[Action]) -> list[str]:
@@ -64,6 +64,9 @@ def _choices(annotation: Any) -> list[str]:
 
 
 def _read_arguments(action: type[Action], parsed: argparse.Namespace) -> dict[str, Any]:
+    if parsed.unknown:
+        flags = ", ".join(_flag(action, name) for name in action.model_fields)
+        raise BadInput(f"Unknown or extra argument (there are: {flags or 'none'}).")
     arguments = {}
     for name, field in action.model_fields.items():
         bare, flagged = getattr(parsed, f"bare.{name}", None), getattr(parsed, f"flag.{name}")
@@ -83,10 +86,14 @@ def _run(action: type[Action], parsed: argparse.Namespace) -> int:
     from trueaim.remote.background import open_background
 
     try:
-        options, arguments = read_options(parsed), _read_arguments(action, parsed)
-        loop = open_background(_of_the_loop(options))
-        with Desktop(loop, options.view, terminal()) as desktop:
-            result = desktop.perform(action.name, arguments)
+        options = read_options(parsed)
+        request = Request(action=action.name, view=options.view)
+        try:
+            request.arguments = _read_arguments(action, parsed)
+        except Refused as error:
+            request = request.rejecting(error.reason, error.message)
+        with Desktop(open_background(_of_the_loop(options)), ask=terminal()) as desktop:
+            result = desktop.send(request)
     except Refused as refusal:
         result = Result(action=action.name, refusal=refusal.reason, text=refusal.message)
     if result.refusal in (Reason.NO_FRAME, Reason.BAD_FRAME):

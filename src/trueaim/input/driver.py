@@ -28,6 +28,10 @@ class InputDriver:
         self.presses = 0
         self._last_press: tuple[Point | None, float] = (None, 0.0)
 
+    @property
+    def holds_anything(self) -> bool:
+        return bool(self.buttons or self.keys)
+
     def check(self) -> None:
         self._clock.check()
         self._gate()

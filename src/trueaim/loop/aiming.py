@@ -1,39 +1,46 @@
 """From the model's coordinates to a pointer that rests on a target that is still there."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
-from trueaim.aim import stale
 from trueaim.aim.change import changed_pixels
-from trueaim.aim.geometry import Point, Rect
-from trueaim.aim.pixels import Sample, Screen
+from trueaim.aim.geometry import Point
+from trueaim.aim.stale import Cause
 from trueaim.errors import Reason, Refused
 from trueaim.loop.call import Call
 from trueaim.loop.frame_store import StoredFrame
 from trueaim.loop.guards import late_effect
+from trueaim.loop.guards.stale import StaleCheck
 from trueaim.loop.judging.hover import Arrival
 from trueaim.loop.judging.workload import Workload
 from trueaim.protocol.actions import Aimed
 from trueaim.protocol.messages import Aim
+from trueaim.system.tree import Element
 from trueaim.verdict.motion import LEARNING_SECS
 
 HOVER_ONSET_SECS = 0.04
 """An application takes up to two frames to start showing a hover effect."""
 BUSY_HOVER_SECS = 0.25
-HOVER_REACH = 300
 FAINT_LEVELS = 4
 
 
 @dataclass(frozen=True)
-class Target:
+class Spot:
     point: Point
     stored: StoredFrame | None
     """The frame that the model saw it in."""
 
 
-def locate(call: Call, x: float, y: float, frame_id: str | None) -> Target:
+def locate(call: Call, x: float, y: float, frame_id: str | None) -> Spot:
     stored = call.stored(frame_id)
     frame = stored.frame
+    if frame_id is None and not stored.asked_for and stored.serial > call.read_through:
+        raise Refused(
+            Reason.NO_FRAME,
+            "Name the frame that you read these coordinates from. The latest came with a result "
+            "that you may not have seen.",
+        )
     if not frame.holds(x, y):
         across, down = frame.span
         message = f"({x:g},{y:g}) is outside frame {frame.id}, which is {across}x{down}."
@@ -41,17 +48,24 @@ def locate(call: Call, x: float, y: float, frame_id: str | None) -> Target:
         if other:
             message += f" It fits the earlier {other.kind} {other.id}: if you meant that, name it."
         raise Refused(Reason.OUTSIDE_FRAME, message)
-    return Target(frame.to_screen(x, y), stored)
+    point = frame.to_screen(x, y)
+    if call.view.anchored:
+        # The model aims in the screenshot, but knows what its later zooms and close-ups showed.
+        read = call.session.frame_store.up_to(call.read_through)
+        shown = (s for s in read if s.time > stored.time and s.frame.kind in ("zoom", "close-up"))
+        if latest := next((s for s in shown if s.frame.region.holds(point)), None):
+            stored = replace(latest, frame=frame)
+    return Spot(point, stored)
 
 
-def aim(call: Call, x: float, y: float, frame_id: str | None) -> Target:
-    target = locate(call, x, y, frame_id)
-    assert target.stored
-    call.result.aim = Aim(frame=target.stored.frame.id, x=x, y=y, screen=target.point)
-    return target
+def aim(call: Call, x: float, y: float, frame_id: str | None) -> Spot:
+    spot = locate(call, x, y, frame_id)
+    assert spot.stored
+    call.result.aim = Aim(frame=spot.stored.frame.id, x=x, y=y, screen=spot.point)
+    return spot
 
 
-def target_of(call: Call, action: Aimed) -> Target:
+def spot_of(call: Call, action: Aimed) -> Spot:
     if action.x is not None and action.y is not None:
         return aim(call, action.x, action.y, action.frame)
     session = call.session
@@ -63,10 +77,15 @@ def target_of(call: Call, action: Aimed) -> Target:
         raise Refused(
             Reason.POINTER_MOVED, "The pointer has moved since your last look. Give x and y."
         )
-    return Target(point, stored if stored and stored.frame.region.holds(point) else None)
+    return Spot(point, stored if stored and stored.frame.region.holds(point) else None)
 
 
-def approach(call: Call, point: Point, not_before: float = -math.inf) -> None:
+def approach(
+    call: Call,
+    point: Point,
+    not_before: float = -math.inf,
+    meanwhile: Callable[[], None] | None = None,
+) -> None:
     """Moves there, lets hover effects finish, and makes sure that the pointer is there."""
     session = call.session
     driver, mirror, clock = session.driver, session.mirror, session.clock
@@ -83,9 +102,15 @@ def approach(call: Call, point: Point, not_before: float = -math.inf) -> None:
             not_before = max(not_before, clock.now() + HOVER_ONSET_SECS)
         driver.sent_to = point
         session.meter = session.backend.system.cpu_meter(point)
+        if meanwhile:
+            meanwhile()
         settle(call, [point, origin or point], began, not_before)
-        if origin != point:
+        if origin != point and session.arrival:
             session.hovered = mirror.snapshot()
+            screens = session.arrival.before, session.hovered
+            changed = {change.box for change in mirror.history.since(began)}
+            cause: Cause = "drag" if driver.buttons else "hover"
+            session.own_changes.add(cause, clock.now(), screens, changed)
         measured = driver.device.position()
     if call.result.aim:
         call.result.aim.measured = measured
@@ -125,59 +150,26 @@ def settle(call: Call, pointers: list[Point], began: float, not_before: float) -
         mirror.motion.forget_transitions(began, clock.now(), pointers)
 
 
-def take_aim(call: Call, target: Target) -> None:
-    """Readies a press on `target`, or refuses it. The last check is just before the press."""
-    late_effect.refuse_repeat(call, target.point)
-    check_from_afar(call, target)
-    approach(call, target.point, call.session.driver.lone_press_at(target.point))
-    late_effect.check(call, final=True)
-    late_effect.refuse_repeat(call, target.point)
-    _check(call, target)
+def take_aim(call: Call, spot: Spot, control: Callable[[], Element | None] = lambda: None) -> None:
+    """Readies a press on `spot`, or refuses it. The last check is just before the press."""
+    session, point = call.session, spot.point
+    late_effect.refuse_repeat(call, point)
+    checks: list[StaleCheck] = []
+
+    def prepare() -> None:
+        if spot.stored and not checks:
+            checks.append(StaleCheck(call, spot.stored, point))
+
+    # A cursor that shows in captures will hide the target, and a held button will drag to it.
+    if session.backend.capture.cursor_at(point) or session.driver.buttons:
+        check_unhovered(call, spot)
+    approach(call, point, session.driver.lone_press_at(point), prepare)
+    late_effect.check(call)
+    late_effect.refuse_repeat(call, point)
+    for check in checks:
+        check.run(control())
 
 
-def check_from_afar(call: Call, target: Target) -> None:
-    """Refuses early, unless a hover effect, then or now, may be all that differs."""
-    then = target.stored.pointer if target.stored else None
-    pointers = filter(None, (then, call.session.driver.position()))
-    # Where the cursor shows in captures, this is the last clear view of the target.
-    last_view = call.session.backend.capture.cursor_at(target.point)
-    if last_view or all(math.dist(p, target.point) > HOVER_REACH for p in pointers):
-        _check(call, target)
-
-
-def _check(call: Call, target: Target) -> None:
-    session, point, stored = call.session, target.point, target.stored
-    if stored is None:
-        return
-    last = session.last_press
-    if last and late_effect.same_spot(last.point, point) and stored.serial in last.frames:
-        return
-    area = Rect(*point, 1, 1).grow(*stale.SURROUNDINGS).clip(session.display_at(point))
-    live = session.mirror.live
-    moving = session.mirror.motion.moving(area, session.clock.now()) + session.focus.host_areas()
-    if (here := session.driver.position()) != stored.pointer:
-        cursors = map(session.backend.capture.cursor_at, filter(None, (stored.pointer, here)))
-        moving += filter(None, cursors)
-
-    def grey(screen: Screen) -> Sample:
-        return screen.crop(area).grey()
-
-    reason = stale.why_gone(stored.seen, grey(live), point, moving)
-    arrival, hovered = session.arrival, session.hovered
-    if reason and arrival and hovered and math.dist(arrival.point, point) < HOVER_REACH:
-        # It may be our own hover: was all well before the pointer came, and has been since?
-        since = changed_pixels(hovered, live, area) and stale.why_gone(
-            grey(hovered), grey(live), point, moving
-        )
-        reason = (
-            since
-            or stale.why_gone(stored.seen, grey(arrival.before), point, moving)
-            or stale.why_gone(stored.seen, grey(live), point, moving, hovered=True)
-        )
-    if reason:
-        session.stale_at = session.clock.now()
-        raise Refused(
-            Reason.STALE,
-            f"The target is not as frame {stored.frame.id} showed it: {reason}. "
-            "Nothing was pressed. Aim again from this fresh frame.",
-        )
+def check_unhovered(call: Call, spot: Spot) -> None:
+    if spot.stored:
+        StaleCheck(call, spot.stored, spot.point).run()

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from trueaim.aim.frames import Frame
 from trueaim.aim.geometry import Point
 from trueaim.loop.frame_store import StoredFrame
+from trueaim.loop.guards.surprise import Surprise
 from trueaim.loop.session import Session
+from trueaim.protocol.actions import Action
 from trueaim.protocol.messages import Result, View
 from trueaim.verdict.judgement import Judgement
 
@@ -20,9 +22,12 @@ class Call:
     session: Session
     view: View
     result: Result
+    action: Action
+    read_through: int
+    """The serial of the latest frame that the caller has read, or is taken to have."""
     judgement: Judgement | None = None
-    repeats: Point | str | None = None
-    """The action that has just had a late effect, which this call must not do again."""
+    surprise: Surprise | None = None
+    began: float = 0.0
     quoted: bool = False
 
     def say(self, *sentences: str) -> None:

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from trueaim.aim.frames import Frame
 from trueaim.errors import Reason, Refused
-from trueaim.protocol.messages import Entrance, Request, Result, View, declined
+from trueaim.protocol.messages import Entrance, Request, Result, View, declined, new_turn
 
 FrameRef = str | Frame | Result | None
 """A frame, its id, or the result that carried it. None means the current frame."""
@@ -33,7 +33,9 @@ class Desktop:
         cancel: Event | None = None,
     ) -> Result:
         """Runs any action by name. Unlike the methods below, it returns refusals as results."""
-        request = Request(action=action, arguments=arguments or {}, view=view or self.view)
+        # A program has read every result that it was returned, so each call is a turn of its own.
+        given, view = arguments or {}, view or self.view
+        request = Request(action=action, arguments=given, view=view, turn=new_turn())
         return self.send(request, cancel)
 
     def send(self, request: Request, cancel: Event | None = None) -> Result:
@@ -43,7 +45,7 @@ class Desktop:
             return result
         if self._ask and self._ask(result.text) is True:
             return self._entrance.perform(request.model_copy(update={"approved": True}), cancel)
-        return declined(result, asked=self._ask is not None)
+        return self._entrance.perform(declined(request, asked=self._ask is not None), cancel)
 
     def screenshot(self, display: int | None = None, *, window: str | None = None) -> Result:
         return self._do("screenshot", locals())
@@ -110,15 +112,21 @@ class Desktop:
     ) -> Result:
         return self._do("button", locals())
 
-    def type(self, text: str, *, show: str = "auto") -> Result:
+    def type(self, text: str, frame: FrameRef = None, *, show: str = "auto") -> Result:
         return self._do("type", locals())
 
     def press(
-        self, keys: Keys, *, repeat: int = 1, hold_seconds: float = 0, show: str = "auto"
+        self,
+        keys: Keys,
+        frame: FrameRef = None,
+        *,
+        repeat: int = 1,
+        hold_seconds: float = 0,
+        show: str = "auto",
     ) -> Result:
         return self._do("press", locals())
 
-    def key(self, keys: Keys, state: str, *, show: str = "auto") -> Result:
+    def key(self, keys: Keys, state: str, frame: FrameRef = None, *, show: str = "auto") -> Result:
         return self._do("key", locals())
 
     def wait(
@@ -152,7 +160,9 @@ class Desktop:
         """`facts["elements"]` holds the list."""
         return self._do("elements", locals())
 
-    def element(self, ref: str, value: str | None = None, *, show: str = "auto") -> Result:
+    def element(
+        self, ref: str, value: str | None = None, frame: FrameRef = None, *, show: str = "auto"
+    ) -> Result:
         return self._do("element", locals())
 
     def close(self) -> None:
@@ -168,9 +178,9 @@ class Desktop:
         arguments = {name: value for name, value in parameters.items() if name != "self"}
         frame = arguments.get("frame")
         if isinstance(frame, Result):
-            if frame.frame is None:
+            if frame.frame is None and frame.resume is None:
                 raise Refused(Reason.NO_FRAME, "That result carries no image. Name another frame.")
-            frame = frame.frame
+            arguments["frame"] = frame = frame.frame or frame.resume
         if isinstance(frame, Frame):
             arguments["frame"] = frame.id
         result = self.perform(action, arguments)

@@ -16,9 +16,10 @@ from trueaim.errors import Reason, Refused, Unavailable
 from trueaim.loop import pictures
 from trueaim.loop.call import Call
 from trueaim.loop.frame_store import FrameStore
-from trueaim.loop.guards import late_effect
+from trueaim.loop.guards import late_effect, outsiders
 from trueaim.loop.guards.confinement import choose_displays
 from trueaim.loop.guards.policy import LOCKED, Interrupted, Policy
+from trueaim.loop.guards.surprise import Surprise, SurpriseGuard, surprise_in
 from trueaim.loop.handlers import clipboard, element, keyboard, look, pointer, window
 from trueaim.loop.session import Session, read_displays
 from trueaim.protocol import actions
@@ -47,7 +48,7 @@ HANDLERS: dict[type[Action], Callable[[Call, Any], None]] = {
     actions.ElementUse: element.use_element,
 }
 NEEDS_A_FRESH_LOOK = (
-    Reason.STALE,
+    Reason.SKIPPED,
     Reason.BAD_FRAME,
     Reason.LATE_EFFECT,
     Reason.FOCUS_MOVED,
@@ -93,10 +94,11 @@ class Engine:
         self._clock, self._threaded = clock or Clock(), threads
         self._policy, self._on_close = Policy(rules or Rules(), self._clock), on_close
         self._frame_store = FrameStore()
+        self._surprises = SurpriseGuard(self._frame_store, self._clock)
         self._backend: Backend | None = None
         self._lock = threading.Lock()
         # Between calls too, a touch may set the halt, and the halt lets go of what is held.
-        self._sentry = Sentry(self._lock, self._needs_sentry, self._obey_halt)
+        self._sentry = Sentry(self._lock, self._needs_sentry, self._between_calls)
         self._closed = False
         self.session: Session | None = None
         atexit.register(self.close)
@@ -112,26 +114,39 @@ class Engine:
         with self._lock:
             began, self._clock.check = time.perf_counter(), check
             result, action, call = Result(action=request.action[:40]), None, None
+            refused = None
+            self._surprises.begin(request)
             try:
                 check()
+                if request.rejected:
+                    raise Refused(*request.rejected)
                 action = actions.parse(request.action, request.arguments)
-                releases = action.only_lets_go and self._holding()
-                self._policy.permit(action, request.approved or releases)
-                call = Call(self._connect(), request.view, result)
-                if request.caller:
-                    call.session.focus.answer_to(request.caller)
-                self._run(call, request, action)
+                self._policy.permit(action)
+                self._surprises.admit(action)
+                if not (request.approved or (action.only_lets_go and self._holding())):
+                    self._policy.need_approval(action)
+                call = self._new_call(request, action, result)
+                self._run(call, request)
             except Refused as refusal:
                 result.refusal = refusal.reason
                 result.text = f"{result.text} {refusal.message}".strip()
+                refused = refusal
                 if isinstance(refusal, Unavailable):
                     self._disconnect()
+            except BaseException:
+                self._surprises.end(result, Surprise("a call failed"), None)
+                raise
+            surprise = (call.surprise if call else None) or surprise_in(
+                request, action, result, refused
+            )
+            self._surprises.end(result, surprise, action.named_frame if action else None)
+            self._frame_store.pack()
             if self._threaded:
                 self._sentry.start()
             result.milliseconds["total"] = round(1000 * (time.perf_counter() - began), 2)
             name, outcome = action and action.name, result.refusal or result.verdict or "done"
             log.debug("%s: %s in %.0f ms", name, outcome, result.milliseconds["total"])
-            if self._observer:
+            if self._observer and not request.rejected:
                 self._observer.record(
                     Step(request, action, result, call.judgement if call else None)
                 )
@@ -148,7 +163,7 @@ class Engine:
         atexit.unregister(self.close)
 
     def _holding(self) -> bool:
-        return bool(self.session and (self.session.driver.buttons or self.session.driver.keys))
+        return bool(self.session and self.session.driver.holds_anything)
 
     def _needs_sentry(self) -> bool:
         return self._holding() or bool(self.session and self._policy.rules.halt_on_touch)
@@ -157,15 +172,37 @@ class Engine:
         if self.session and self._needs_sentry() and self._policy.halted():
             self.session.driver.let_go()
 
-    def _run(self, call: Call, request: Request, action: Action) -> None:
-        session, presses = call.session, call.session.driver.presses
+    def _between_calls(self) -> None:
+        self._obey_halt()
+        if self.session:
+            self.session.end_turn()
+
+    def _new_call(self, request: Request, action: Action, result: Result) -> Call:
+        session, read_through = self._connect(), self._surprises.read_through
+        if request.caller:
+            session.focus.answer_to(request.caller)
+        # Keys that name no frame are taken to rest on the latest.
+        if action.effect == "keyboard" and not (action.named_frame or request.turn):
+            read_through = self._frame_store.serial
+        elif request.view.anchored and request.turn is None and action.effect == "pointer":
+            # Such a caller names only screenshots, so nothing proves that it has read a zoom.
+            read_through = max(read_through, self._surprises.paused_after)
+        now = self._clock.now()
+        return Call(session, request.view, result, action, read_through, began=now)
+
+    def _run(self, call: Call, request: Request) -> None:
+        session, action, presses = call.session, call.action, call.session.driver.presses
         session.mirror.stay_awake()
         session.late_paint.learn(when for when, _ in session.mirror.unexplained.copy())
-        if action.effect != "keyboard":
-            session.stale_at = -math.inf
         try:
+            if action.effect != "nothing" and session.turnstile:
+                session.turnstile.enter()
             self._policy.admit(action)
             late_effect.check(call)
+            if action.effect not in ("nothing", "clipboard"):
+                outsiders.refuse(call)
+            if action.rests_on_a_frame:
+                self._need_a_known_frame(action.named_frame, request.continues)
             HANDLERS[type(action)](call, action)
         except BaseException as error:
             reason = error.reason if isinstance(error, Refused) else None
@@ -180,14 +217,28 @@ class Engine:
                     f"{call.judgement.verdict}: then the screen could not be read. Look again."
                 )
                 return
-            if reason in NEEDS_A_FRESH_LOOK:
+            if reason in NEEDS_A_FRESH_LOOK and not call.result.frames:
+                outsiders.notice(call)
                 aim = call.result.aim
                 centre = aim.screen if aim else call.last_shown
                 pictures.screenshot(call, session.display_at(centre))
             raise
         finally:
+            session.end_turn()
             with suppress(Unavailable):
                 self._wrap_up(call, request)
+
+    def _need_a_known_frame(self, named: str | None, continues: bool) -> None:
+        store = self._frame_store
+        if named and not store.serial_of(named):
+            raise store.missing(named)
+        if not len(store) and (continues or store.retired):
+            message = "Your earlier frames are gone, and the desktop may have changed."
+            raise (
+                store.missing(named)
+                if named
+                else Refused(Reason.BAD_FRAME, f"{message} Go on from this new one.")
+            )
 
     def _wrap_up(self, call: Call, request: Request) -> None:
         session, result = call.session, call.result
@@ -202,8 +253,7 @@ class Engine:
             call.say(LOCKED)
         result.text = result.text.rstrip()
         result.pointer = result.pointer or session.driver.position()
-        if result.frames or result.verdict:
-            session.focus.note()
+        outsiders.input_ended(call)
         if result.frames or result.verdict or result.aim:
             session.reported_pointer = result.pointer
             session.last_result_time = session.clock.now()

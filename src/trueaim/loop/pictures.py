@@ -6,8 +6,9 @@ from trueaim.aim import frames, marks, png, scaling
 from trueaim.aim.frames import Frame, Kind, Size
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Sample
-from trueaim.aim.stale import SURROUNDINGS
+from trueaim.aim.target import surroundings
 from trueaim.loop.call import Call
+from trueaim.loop.frame_store import FramePixels, StoredFrame
 
 
 def screenshot(call: Call, display: Rect) -> Frame:
@@ -32,27 +33,34 @@ def shoot(call: Call, kind: Kind, region: Rect, size: Size, detail: str = "") ->
     session, view = call.session, call.view
     with call.timing("images"):
         # The margin is kept so that a target near the frame's edge can be checked as well.
-        area = region.grow(*SURROUNDINGS).clip(session.display_at(region.centre))
+        area = surroundings(region, session.display_at(region.centre))
+        taken = session.clock.now()
         capture = Sample(area, session.backend.capture.grab(area))
         seen, measured = capture.grey(), session.driver.device.position()
         pointer = call.result.pointer = measured or session.driver.sent_to
-        frame = Frame(session.frame_store.next_id(), kind, region, *size)
+        frame = Frame(session.frame_store.new_id(), kind, region, *size)
         image = scaling.render(capture.crop(region).pixels, size)
         black = frame.scale <= 1 and not image[::16].any() and not image.any()
         if pointer and region.holds(pointer):
             marks.draw(image, frame.from_screen(pointer), frame.scale, view.marks)
         frame = replace(frame, grid=view.coordinates, png=png.encode(image))
-        session.frame_store.add(frame, seen, pointer)
-        if view.anchored and call.current in session.frame_store:
-            # The model aims from the screenshot, but knows what this frame showed as well.
-            anchor = call.stored(None).seen
-            anchor.crop(region).pixels[:] = seen.crop(region.clip(anchor.area)).pixels
+        _remember(call, frame, taken, seen)
         caption = _caption(call, frame, detail, "at" if measured else "sent to")
         if black:
             caption += " It is all black: the screen may be asleep, locked or protected."
             call.result.facts["black"] = True
         call.result.frames.append(replace(frame, caption=caption))
     return call.result.frames[-1]
+
+
+def _remember(call: Call, frame: Frame, time: float, seen: Sample) -> None:
+    focus, pixels = call.session.focus, FramePixels(seen.area, seen)
+    asked_for = call.action.effect == "nothing"
+    call.session.frame_store.add(
+        StoredFrame(
+            frame, time, pixels, call.result.pointer, focus.current, focus.windows, asked_for
+        )
+    )
 
 
 def _caption(call: Call, frame: Frame, detail: str, verb: str) -> str:

@@ -15,15 +15,21 @@ TYPING_LAG_SECS, SETTING_LAG_SECS = 0.6, 1.0
 """Chromium tells its tree of a change some tenths of a second late."""
 
 
+def focused_control(call: Call) -> Element | None:
+    system, focused = call.session.backend.system, call.session.focus.expected
+
+    def find(tree: Tree) -> Element | None:
+        window = next((window for window in system.layers() if window.id == focused), None)
+        return tree.focused(window) if window else None
+
+    return collect(call.session.accessibility.offer(find), time.monotonic() + 0.25)
+
+
 def typed(call: Call, text: str) -> None:
     session, system = call.session, call.session.backend.system
     focused = system.focused()
     if "\t" in text or focused != session.focus.expected:
         return
-
-    def find(tree: Tree) -> Element | None:
-        window = next((window for window in system.layers() if window.id == focused), None)
-        return tree.focused(window) if window else None
 
     def holds(field: Element) -> bool | None:
         # Enter may have sent the field's contents off. U+FFFC stands for text that a child holds.
@@ -36,10 +42,7 @@ def typed(call: Call, text: str) -> None:
         # If nothing changed, a match is text that was there already.
         return None if matches and call.result.verdict == "unchanged" else matches
 
-    def read() -> Element | None:
-        return collect(session.accessibility.offer(find), time.monotonic() + 0.25)
-
-    _report(call, "the field's text", read, holds, TYPING_LAG_SECS)
+    _report(call, "the field's text", lambda: focused_control(call), holds, TYPING_LAG_SECS)
 
 
 def value_set(call: Call, window: Window, element: Element, value: str) -> None:

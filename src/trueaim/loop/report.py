@@ -6,9 +6,11 @@ from dataclasses import replace
 from trueaim.aim import controls
 from trueaim.aim.change import changed_pixels
 from trueaim.aim.geometry import Point, Rect, direction, merge
+from trueaim.aim.stale import Cause
 from trueaim.errors import Unavailable
 from trueaim.loop import control_names, pictures
 from trueaim.loop.call import Call
+from trueaim.loop.guards import outsiders
 from trueaim.loop.session import AwaitedEffect
 from trueaim.protocol.messages import Change, Nearby
 from trueaim.system.tree import Element
@@ -17,6 +19,7 @@ from trueaim.verdict.judgement import Judgement
 WELL_OUTSIDE = 40
 NEAR_MISS = 60
 MOST_NAMED = 3
+CAUSES: dict[str, Cause] = {"type": "typing", "drag": "drag", "button": "drag", "scroll": "scroll"}
 
 
 def judge(call: Call, conclude: Callable[[], Judgement]) -> Judgement | None:
@@ -39,7 +42,15 @@ def tell(call: Call, judgement: Judgement, did: str, what: Point | str, show: st
     session, result = call.session, call.result
     point = what if isinstance(what, Point) else None
     areas = merge(judgement.effects, 24)
-    illustrate(call, point, areas, show)
+    screens = judgement.before, judgement.after
+    shift = result.scrolled and Point(-result.scrolled.x, -result.scrolled.y)
+    cause = CAUSES.get(call.action.name, "press")
+    if shift and any(shift):
+        session.own_changes.add(cause, session.clock.now(), screens, [Rect.hull(areas)], shift)
+    else:
+        session.own_changes.add(cause, session.clock.now(), screens, judgement.effects)
+    news = outsiders.notice(call, ours=True)
+    illustrate(call, point, areas, "screen" if news and show == "auto" else show)
     result.verdict = judgement.verdict
     result.change = change = _measure(call, judgement, point, areas)
     call.say(f"{judgement.verdict}: {did}.", judgement.remark)
@@ -49,9 +60,10 @@ def tell(call: Call, judgement: Judgement, did: str, what: Point | str, show: st
         call.say(f"Changed {share}, at {_places(call, judgement.effects, point)}.")
     if judgement.ignored:
         call.say(f"Ignored motion at {_places(call, judgement.ignored, point)}.")
+    call.say(news)
     session.arrival = session.hovered = session.awaited = None
     if judgement.verdict == "unchanged":
-        session.awaited = AwaitedEffect(what, session.clock.now(), judgement.after)
+        session.awaited = AwaitedEffect(what, call.began, session.clock.now(), judgement.after)
 
 
 def illustrate(call: Call, point: Point | None, areas: list[Rect], show: str) -> None:

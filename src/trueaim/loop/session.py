@@ -3,10 +3,9 @@
 import math
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 from trueaim.aim.geometry import Point, Rect
-from trueaim.aim.pixels import Screen
+from trueaim.aim.pixels import Sample, Screen
 from trueaim.backend import Backend
 from trueaim.capture.masking import MaskedCapture
 from trueaim.capture.mirror import Mirror
@@ -21,13 +20,9 @@ from trueaim.loop.judging.effects import EffectWatch
 from trueaim.loop.judging.hover import Arrival
 from trueaim.loop.judging.late_paint import LatePaint
 from trueaim.loop.judging.tooltips import Tooltips
+from trueaim.loop.own_changes import OwnChanges
 from trueaim.system import Meter
-
-
-class Pressed(NamedTuple):
-    point: Point
-    frames: range
-    """The serials from the frame that it was aimed in to the last that its result carried."""
+from trueaim.system.turnstile import Turnstile
 
 
 @dataclass(frozen=True)
@@ -36,8 +31,24 @@ class AwaitedEffect:
 
     what: Point | str
     """Where it pressed, or which keys."""
+    began: float
     time: float
     screen: Screen
+    control: Rect | None = None
+    """The area of the control that was pressed, if the tree gave it."""
+    announced: bool = False
+
+
+@dataclass(frozen=True)
+class LastInput:
+    """Which windows may open or take the focus because of it."""
+
+    window: str | None
+    """Those of this window's application."""
+    any_window: bool
+    ended: float = -math.inf
+    screen: Screen | None = None
+    """As it was when the input had been judged."""
 
 
 @dataclass
@@ -53,18 +64,18 @@ class Session:
     focus: Focus = field(init=False)
     mirror: Mirror = field(init=False)
     tooltips: Tooltips = field(init=False)
+    turnstile: Turnstile | None = field(init=False)
     arrival: Arrival | None = None
     """How the pointer got here, until the next press."""
     hovered: Screen | None = None
     """The screen once the hover effects of `arrival` had finished."""
     meter: Meter | None = None
     """For the application that the pointer last approached."""
-    last_press: Pressed | None = None
     awaited: AwaitedEffect | None = None
     reported_pointer: Point | None = None
-    stale_at: float = -math.inf
-    """When a press was refused as stale, if only keys have been asked for since."""
     last_result_time: float = 0.0
+    own_changes: OwnChanges = field(default_factory=OwnChanges)
+    last_input: LastInput | None = None
     late_paint: LatePaint = field(default_factory=LatePaint)
 
     def __post_init__(self) -> None:
@@ -74,7 +85,9 @@ class Session:
                 self.backend, capture=MaskedCapture(self.backend.capture, self.confinement.hidden)
             )
         self.accessibility = Accessibility(self.backend.open_tree, self.clock)
-        self.driver = InputDriver(self.backend.input, self.clock, self.policy.check)
+        self.driver = InputDriver(self.backend.input, self.clock, self._before_input)
+        shared = self.backend.desktop
+        self.turnstile = Turnstile(shared, self.clock) if shared else None
         self.focus = Focus(self.backend.system, self.clock)
         self.mirror = Mirror(self.backend.capture, self.displays, self.clock)
         self.tooltips = Tooltips(self.backend.system, self.mirror)
@@ -89,11 +102,25 @@ class Session:
         self.tooltips.remember_screen()
         return EffectWatch(self.mirror, self.clock, point, meter, trailing, self.tooltips)
 
+    def grey(self, area: Rect) -> Sample:
+        """From the mirror, so call it inside `in_foreground`."""
+        return self.mirror.live.crop(area).grey()
+
     def in_foreground(self) -> AbstractContextManager[None]:
         return self.mirror.in_foreground(self.focus.host_output())
 
+    def end_turn(self) -> None:
+        if self.turnstile:
+            self.turnstile.leave(holding=self.driver.holds_anything)
+
+    def _before_input(self) -> None:
+        self.policy.check()
+        if self.turnstile:
+            self.turnstile.stamp()
+
     def close(self) -> None:
         self.driver.let_go()
+        self.end_turn()
         self.accessibility.close()
         self.mirror.close()
 

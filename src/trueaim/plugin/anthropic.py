@@ -6,7 +6,7 @@ from threading import Event
 from typing import Any, Literal, Unpack
 
 from trueaim.aim.frames import Frame
-from trueaim.errors import BadInput
+from trueaim.errors import BadInput, Reason, Refused
 from trueaim.loop.desktop import Desktop
 from trueaim.plugin.anthropic_functions import FUNCTIONS
 from trueaim.plugin.content import Block, encoded, patches, source_blocks
@@ -14,6 +14,7 @@ from trueaim.plugin.extras import needs
 from trueaim.plugin.native import Native, Settings
 from trueaim.plugin.threads import in_thread
 from trueaim.plugin.tools import as_mapping
+from trueaim.plugin.turns import runner_reply
 from trueaim.protocol.messages import Result
 
 with needs("anthropic"):
@@ -49,6 +50,8 @@ class _Toolset:
         self.native = Native(desktop, FUNCTIONS, longest_edge=TOOLSET_EDGE, **settings)
         self.instructions = self.native.instructions
         self._left_over: dict[str, list[Block]] = {}
+        self._reply: object = None
+        self._reached = False
         if withheld := {name: {"enabled": False} for name in self.native.withheld}:
             options["configs"] = {**(options.get("configs") or {}), **withheld}
         super().__init__(**options)
@@ -57,20 +60,26 @@ class _Toolset:
         self, name: str, context: BetaToolsetCallContext, given: Any, cancel: Event | None = None
     ) -> BetaComputerMemberResult:
         """A member returns one image or one line. The rest is kept for `tool_result`."""
-        result = _sent(self.native, self.native.call(name, as_mapping(given), cancel))
-        reply: BetaComputerMemberResult = result.text
+        self._reached = True
+        result = _sent(self.native, self.native.call(name, as_mapping(given), self._reply, cancel))
+        answer: BetaComputerMemberResult = result.text
         rest = list(result.model_copy(update={"text": ""}).blocks()) if result.frames else []
         if name == "cursor_position":
             x, y = _cursor(self.native, result)
-            reply = BetaComputerCursorPositionResult(x=x, y=y)
+            answer = BetaComputerCursorPositionResult(x=x, y=y)
         elif name in ("screenshot", "zoom"):
-            reply = BetaScreenshotResult(data=encoded(result.frames[0].png))
+            answer = BetaScreenshotResult(data=encoded(result.frames[0].png))
             rest = [block for block in result.blocks() if isinstance(block, str)]
         if context.tool_use:
             self._left_over = {context.tool_use.id: rest}
-        return reply
+        return answer
 
     def _completed(self, block: BetaToolResultBlockParam) -> BetaToolResultBlockParam:
+        reached, self._reached = self._reached, False
+        if block.get("is_error") and not reached:
+            # The SDK refused it, or its `confirm` did.
+            self.native.begin(self._reply)
+            self.native.reject(Refused(Reason.DECLINED, ""))
         rest = source_blocks(self._left_over.pop(block["tool_use_id"], []))
         return {**block, "content": [*block["content"], *rest]} if rest else block
 
@@ -78,14 +87,21 @@ class _Toolset:
 class ComputerToolset(_Toolset, BetaAbstractComputerToolset20260801):
     """All 17 members of `computer_toolset_20260801`. Closing it leaves the desktop open."""
 
-    def tool_result(self, tool_use: BetaToolUseBlock) -> BetaToolResultBlockParam:
+    def tool_result(
+        self, tool_use: BetaToolUseBlock, reply: object = None
+    ) -> BetaToolResultBlockParam:
+        """Outside the SDK's tool runner, give the id of the message as `reply`."""
+        self._reply = reply or runner_reply()
         return self._completed(super().tool_result(tool_use))
 
 
 class AsyncComputerToolset(_Toolset, BetaAsyncAbstractComputerToolset20260801):
     """The same, for `AsyncAnthropic`."""
 
-    async def tool_result(self, tool_use: BetaToolUseBlock) -> BetaToolResultBlockParam:
+    async def tool_result(
+        self, tool_use: BetaToolUseBlock, reply: object = None
+    ) -> BetaToolResultBlockParam:
+        self._reply = reply or runner_reply()
         return self._completed(await super().tool_result(tool_use))
 
 
@@ -143,11 +159,14 @@ class ComputerTool(BetaBuiltinFunctionTool):
         zoom = {"enable_zoom": True} if "zoom" in self.native.functions else {}
         return {"type": self._version, "name": self.name, **size, **zoom}
 
-    def call(self, input: object) -> Any:  # noqa: A002
-        """From a `tool_use` block's input to its result's content. Raises `ToolError`."""
+    def call(self, input: object, reply: object = None) -> Any:  # noqa: A002
+        """From a `tool_use` block's input to its result's content. Raises `ToolError`.
+
+        Outside the SDK's tool runner, give the id of the message as `reply`.
+        """
         given = dict(input) if isinstance(input, dict) else {}
         name = given.pop("action", None)
-        result = _sent(self.native, self.native.call_alone(name, given))
+        result = _sent(self.native, self.native.call(name, given, reply or runner_reply()))
         if name == "cursor_position":
             return "X={},Y={}".format(*_cursor(self.native, result))
         return source_blocks(result.blocks())

@@ -1,23 +1,20 @@
 """Gemini's own computer tool, in its desktop environment. Positions are thousandths."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, Unpack
 
-from trueaim.aim.frames import Frame
-from trueaim.errors import Reason
+from trueaim.errors import Reason, Refused
 from trueaim.loop.desktop import Ask, Desktop
-from trueaim.plugin.content import SKIPPED, joined, refusal
+from trueaim.plugin.content import joined
 from trueaim.plugin.extras import needs
 from trueaim.plugin.gemini_functions import FUNCTIONS
 from trueaim.plugin.native import ZOOM, Native, Settings, zoom_definition
 from trueaim.plugin.vendor_checks import approved
-from trueaim.protocol.messages import Result
 
 with needs("gemini"):
     from google.genai import types
 
 DECLINED = "Not done: it needs a person's approval, which was not given."
-Run = Callable[[object, dict[str, Any]], Result]
 
 
 class Computer:
@@ -47,40 +44,30 @@ class Computer:
 
     def respond(self, call: types.FunctionCall) -> types.FunctionResponse:
         """Runs one call. For a reply that holds several, `respond_all` is safer."""
-        result, response = self._answer(call, self.native.call_alone)
-        self.native.show(self.native.note(call.name, result).frames)
-        return response
+        return self._answer(call, None)
 
     def respond_all(self, calls: Iterable[types.FunctionCall]) -> list[types.Part]:
-        """Runs a reply's calls in order, and returns the next message. A refusal stops the rest."""
-        parts, halted = [], False
-        frames: list[Frame] = []
-        for call in calls:
-            result, response = self._answer(call, None if halted else self.native.call)
-            parts.append(types.Part(function_response=response))
-            halted = bool(result.refusal)
-            frames += result.frames
-        self.native.show(frames)
-        return parts
+        """Runs a reply's calls in order, and returns the next message."""
+        reply = object()
+        return [types.Part(function_response=self._answer(call, reply)) for call in calls]
 
-    def _answer(
-        self, call: types.FunctionCall, run: Run | None
-    ) -> tuple[Result, types.FunctionResponse]:
+    def _answer(self, call: types.FunctionCall, reply: object) -> types.FunctionResponse:
         arguments = dict(call.args or {})
         arguments.pop("intent", None)
         decision = arguments.pop("safety_decision", None)
-        allowed = run is not None and self._allows(decision)
-        if run and allowed:
-            result = run(call.name, arguments)
+        if allowed := self._allows(decision):
+            result = self.native.call(call.name, arguments, reply)
         else:
-            result = refusal(Reason.DECLINED, DECLINED) if run else refusal(Reason.SKIPPED, SKIPPED)
+            self.native.begin(reply)
+            result = self.native.reject(Refused(Reason.DECLINED, DECLINED))
         if not any(frame.kind in ("screenshot", "zoom") for frame in result.frames):
             result = joined([result, self.native.look(aside=True)], result)
+        self.native.show(result.frames)
         said: dict[str, Any] = {"error" if result.refusal else "output": result.text or "Done."}
         if decision is not None:
             # Gemini takes no response to a flagged call without this.
             said["safety_acknowledgement"] = allowed
-        return result, types.FunctionResponse(
+        return types.FunctionResponse(
             id=call.id,
             name=call.name,
             response=said | {"images": [frame.caption for frame in result.frames]},

@@ -20,7 +20,10 @@ _PROOF = (
 def instructions(coordinates: Grid, *, zoom: bool = True) -> str:
     return _around(
         f"Every image is a frame with an id. {_COUNTING[coordinates]} Read them off the image, "
-        "pass its id as `frame`, and never convert between frames. Recent frames stay usable.",
+        "pass its id as `frame`, and never convert between frames. Recent frames stay usable. "
+        "Keys take a `frame` too: the latest image that you have read. You may send several calls "
+        "from one look. After a surprise (a refusal, a click that is not `changed`, a new window) "
+        "the rest are skipped, until a call names the frame that came with it.",
         zoom,
     )
 
@@ -29,7 +32,8 @@ def native_instructions(*, zoom: bool = True) -> str:
     """For the vendors' own tools, which name no frames."""
     return _around(
         "Coordinates always refer to the last full screenshot, never to a zoom or close-up. "
-        "A crosshair in an image is the pointer.",
+        "A crosshair in an image is the pointer. After a refusal, a click that is not `changed` or "
+        "a new window, the rest of that reply's input is skipped.",
         zoom,
     )
 

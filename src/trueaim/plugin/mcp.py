@@ -30,7 +30,7 @@ class ToolServer:
         self._open_entrance, self._view, self._tools = open_entrance, view, Catalogue()
         self._worker = ThreadPoolExecutor(1, "trueaim-loop")
         self._entrance: Future[Entrance] | None = None
-        self._approvals, self._turn = Approvals(), asyncio.Lock()
+        self._approvals, self._in_order = Approvals(), asyncio.Lock()
 
     def serve_stdio(self) -> None:
         server: Server[Any] = Server(
@@ -60,11 +60,14 @@ class ToolServer:
     async def _call(
         self, context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
+        request = Request(action="", arguments=params.arguments or {}, view=self._view)
         try:
-            action = self._tools[params.name].name
-            request = Request(action=action, arguments=params.arguments or {}, view=self._view)
+            request.action = self._tools[params.name].name
+        except Refused as error:
+            request = request.rejecting(error.reason, error.message)
+        try:
             # A later call must not overtake one that is waiting for its approval.
-            async with self._turn:
+            async with self._in_order:
                 result = await self._perform(request)
                 if result.refusal != Reason.UNAPPROVED:
                     return _reply(result)
@@ -72,7 +75,7 @@ class ToolServer:
                 if isinstance(answer, types.InputRequiredResult):
                     return answer
                 if not answer:
-                    return _reply(declined(result, asked=answer is not None))
+                    return _reply(await self._perform(declined(request, asked=answer is not None)))
                 return _reply(await self._perform(request.model_copy(update={"approved": True})))
         except Refused as error:
             return _reply(refusal(error.reason, error.message))

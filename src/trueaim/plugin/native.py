@@ -2,9 +2,8 @@
 
 Their calls name no frame: coordinates refer to the last screenshot that the model was sent, which
 is the `anchor`. Every aimed action names it, so that a target is checked against what the model
-saw, and never against a later picture that did not reach it. For the same reason a screenshot is
-taken only on request: one that came with an action would reach the model after the rest of its
-batch had run.
+saw. A screenshot becomes the anchor only when its turn has ended, since the rest of that turn's
+calls were written without it.
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping
@@ -16,12 +15,14 @@ from pydantic import Field, ValidationError, validate_call
 
 from trueaim.aim.frames import Frame
 from trueaim.aim.geometry import Point
+from trueaim.clock import Clock
 from trueaim.errors import BadInput, Reason, Refused
 from trueaim.loop.desktop import Desktop
-from trueaim.plugin.content import joined, picture, refusal
+from trueaim.plugin.content import joined, picture
 from trueaim.plugin.instructions import native_instructions
 from trueaim.plugin.tools import Arguments, offered, read
-from trueaim.protocol.actions import ACTIONS, Action, Writes, Zoom, explain
+from trueaim.plugin.turns import Turns
+from trueaim.protocol.actions import ACTIONS, Action, Zoom, explain
 from trueaim.protocol.arguments import Coordinate, Numeric
 from trueaim.protocol.messages import Request, Result
 from trueaim.protocol.schemas import schema
@@ -35,9 +36,8 @@ NOTCH_PIXELS = 100
 """A guess, since applications differ. The result says how far the view really moved."""
 ZOOM = Zoom.tool or ""
 _CLOSE_UPS = ("click", "drag", "button", "move", "type")
-_HELD_BACK = (
-    "Not done: the pointer action before it was refused. Click again, or take a screenshot."
-)
+_BY_POINTER = [name for name, action in ACTIONS.items() if action.writes == "pointer"]
+_LOOK_FIRST = " Take a screenshot."
 
 
 class Settings(TypedDict, total=False):
@@ -114,57 +114,65 @@ class Native:
         capped = {"max_edge": min(edge, longest_edge)} if edge and longest_edge else {}
         self.view = desktop.view.model_copy(update=settings | capped)
         self.anchor: Frame | None = None
-        self._missed = False
+        self._next_anchor: Frame | None = None
+        self._turns = Turns(Clock())
 
-    def call(self, name: object, arguments: Arguments, cancel: Event | None = None) -> Result:
-        """Runs one of the vendor's calls. Pass any screenshot that is sent on to `show`."""
+    def call(
+        self, name: object, arguments: Arguments, reply: object, cancel: Event | None = None
+    ) -> Result:
+        """Runs one of the vendor's calls. Pass any screenshot that is sent on to `show`.
+
+        `reply` identifies the model's reply that holds the call, or is None if that is unknown.
+        """
+        known = self.functions.get(name) if isinstance(name, str) else None
+        action = known.action if known else ""
+        self.begin(reply, action)
         try:
             steps = self._translate(name, arguments)
         except Refused as error:
-            return refusal(error.reason, error.message)
-        results: list[Result] = []
-        for action, given in steps:
-            refused = any(result.refusal for result in results)
-            # Keys that were held for the refused step are still let up.
-            if not refused or (action == "key" and given["state"] == "up"):
-                results.append(self._perform(action, given, cancel))
-        return joined(results, next((r for r in results if r.refusal), results[-1]))
+            return self.reject(error, action)
+        results = [self._perform(step, given, cancel) for step, given in steps]
+        result = joined(results, next((r for r in results if r.refusal), results[-1]))
+        skipped = result.refusal == Reason.SKIPPED and not result.frames
+        looked = steps == screenshot() and not result.refusal
+        self._turns.note(looked=looked, surprised=bool(result.resume) and not skipped)
+        if skipped and reply is None:
+            result.text += _LOOK_FIRST
+        return result
 
-    def call_alone(self, name: object, arguments: Arguments) -> Result:
-        """For a caller that cannot tell where a batch ends, and so cannot stop one.
+    def begin(self, reply: object, action: str = "") -> None:
+        """Notes which reply the next action belongs to."""
+        if reply is None:
+            self._turns.seems_new(by_pointer=action in _BY_POINTER)
+        if reply is None or self._turns.is_new(reply):
+            self.anchor = self._next_anchor or self.anchor
 
-        Keys that follow a refused click may have been planned with it, and would go to the wrong
-        place. They are held back until some other call succeeds.
-        """
-        if self._missed and self._writes(name) == "keyboard":
-            return refusal(Reason.SKIPPED, _HELD_BACK)
-        return self.note(name, self.call(name, arguments))
-
-    def note(self, name: object, result: Result) -> Result:
-        """Tells `call_alone` how a call ended, even one that was refused before it got here."""
-        self._missed = bool(result.refusal) and (self._missed or self._writes(name) == "pointer")
+    def reject(self, error: Refused, action: str = "") -> Result:
+        """Refuses a call that never reaches the desktop, which stops the rest of its turn."""
+        request = self._request(action, {}).rejecting(error.reason, error.message)
+        result = self._desktop.send(request)
+        self._turns.note(looked=False, surprised=bool(result.resume))
         return result
 
     def look(self, *, aside: bool = False) -> Result:
-        where = {"display": self._display}
-        request = Request(action="screenshot", arguments=where, view=self.view, aside=aside)
-        return self._desktop.send(request)
+        request = self._request("screenshot", {"display": self._display})
+        return self._desktop.send(request.model_copy(update={"aside": aside}))
 
     def first_look(self) -> Frame:
         """A screenshot for the first message. Raises `Refused` if the desktop cannot be seen."""
         result = self.look()
         self.show(result.frames)
+        self.anchor = self._next_anchor
         return picture(result)
 
     def show(self, frames: Iterable[Frame]) -> None:
         """Notes that these are on their way to the model."""
         for frame in frames:
             if frame.kind == "screenshot":
-                self.anchor = frame
+                self._next_anchor, self.anchor = frame, self.anchor or frame
 
-    def _writes(self, name: object) -> Writes | None:
-        known = self.functions.get(name) if isinstance(name, str) else None
-        return ACTIONS[known.action].writes if known else None
+    def _request(self, action: str, arguments: dict[str, Any]) -> Request:
+        return Request(action=action, arguments=arguments, view=self.view, turn=self._turns.current)
 
     def _translate(self, name: object, arguments: Arguments) -> list[Step]:
         if not isinstance(name, str) or name not in self.functions:
@@ -180,15 +188,14 @@ class Native:
         if action == "screenshot":
             return self.look()
         fields, arguments = ACTIONS[action].model_fields, dict(given)
-        if "frame" in fields and self.anchor:
-            arguments["frame"] = self.anchor.id
         if "show" in fields:
             arguments["show"] = "close-up" if self._close_ups and action in _CLOSE_UPS else "none"
-        result = self._desktop.perform(action, arguments, view=self.view, cancel=cancel)
         # Thousandths need no picture to give them a scale, so the first action may be a click.
-        if result.refusal == Reason.NO_FRAME and self.view.coordinates == "1000":
+        if self.view.coordinates == "1000" and action in (*_BY_POINTER, "zoom") and not self.anchor:
             self.show(self.look().frames)
-            result = self._desktop.perform(action, arguments, view=self.view, cancel=cancel)
+        if "frame" in fields and self.anchor:
+            arguments["frame"] = self.anchor.id
+        result = self._desktop.send(self._request(action, arguments), cancel)
         return result.model_copy(update={"frames": [self._placed(f) for f in result.frames]})
 
     def _placed(self, frame: Frame) -> Frame:

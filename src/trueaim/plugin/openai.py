@@ -8,10 +8,9 @@ import asyncio
 from collections.abc import Iterable, Mapping
 from typing import Any, Unpack
 
-from trueaim.aim.frames import Frame
-from trueaim.errors import Reason, Refused
+from trueaim.errors import BadInput, Reason, Refused
 from trueaim.loop.desktop import Ask, Desktop
-from trueaim.plugin.content import NOT_THE_USER, SKIPPED, Block, data_url, encoded, marked, refusal
+from trueaim.plugin.content import NOT_THE_USER, Block, data_url, encoded, marked
 from trueaim.plugin.extras import needs
 from trueaim.plugin.native import ZOOM, Native, Settings, zoom_definition
 from trueaim.plugin.notice import with_notice
@@ -38,7 +37,7 @@ class Computer(agents.Computer):
         self.native = Native(desktop, FUNCTIONS, longest_edge=LONGEST_EDGE, **settings)
         self.instructions, self._confirm = self.native.instructions, confirm
         self._error: str | None = None
-        self._shots: list[Frame] = []
+        self._reply = object()
         self._unsent: list[Block] = []
         self._reports: dict[str, Any] | None = None
         """Each call's report. None until something is known to deliver them."""
@@ -158,7 +157,10 @@ class Computer(agents.Computer):
             )
         actions = call.get("actions") or ([call["action"]] if call.get("action") else [])
         if call.get("status", "completed") != "completed":
-            self._note(refusal(Reason.BAD_INPUT, "The call was cut short, so none of it was run."))
+            self.native.begin(self._reply)
+            self._note(
+                self.native.reject(BadInput("The call was cut short, so none of it was run."))
+            )
             actions = []
         for action in map(dict, actions):
             # The batch ends with a screenshot anyway, but the first gives coordinates their scale.
@@ -173,34 +175,34 @@ class Computer(agents.Computer):
         }
 
     def _act(self, name: object, arguments: Mapping[str, Any]) -> None:
-        if self._error is None:
-            self._note(self.native.call(name, arguments))
-        elif self._unsent[-1:] != [SKIPPED]:
-            self._unsent.append(SKIPPED)
+        self._note(self.native.call(name, arguments, self._reply))
 
     def _note(self, result: Result) -> None:
         # The batch's own screenshot stands in for the fresh one that a refusal brings.
         close_ups = [frame for frame in result.frames if frame.kind != "screenshot"]
         result = marked(result.model_copy(update={"frames": close_ups}))
-        self._unsent += filter(None, result.blocks())
+        blocks = list(filter(None, result.blocks()))
+        # A long batch after a surprise would say the same many times.
+        if result.refusal != Reason.SKIPPED or self._unsent[-1:] != blocks:
+            self._unsent += blocks
         if result.refusal:
             self._error = self._error or result.text
 
     def _look(self) -> bytes:
+        self.native.begin(self._reply)
         result = self.native.look()
         self._note(result)
-        self._shots = result.frames
+        self.native.show(result.frames)
         png = result.frame.png if result.frame else b""
         if self._error and (self._reports is None or not png):
             return with_notice(png, self._error)
         return png
 
     def _zoom(self, arguments: Any) -> Iterable[Block]:
-        return marked(self.native.call(ZOOM, arguments)).blocks()
+        return marked(self.native.call(ZOOM, arguments, self._reply)).blocks()
 
     def _end_batch(self) -> None:
-        self.native.show(self._shots)
-        self._error, self._shots = None, []
+        self._error, self._reply = None, object()
         if self._reports is None:
             self._unsent = []
 

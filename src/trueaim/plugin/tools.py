@@ -7,13 +7,15 @@ from typing import Any, NoReturn
 
 from pydantic import TypeAdapter, ValidationError
 
-from trueaim.errors import BadInput, Reason, Refused
+from trueaim.clock import Clock
+from trueaim.errors import BadInput, Refused
 from trueaim.loop.desktop import Desktop
-from trueaim.plugin.content import NOT_THE_USER, SKIPPED, Block, chat_blocks, marked, refusal, words
+from trueaim.plugin.content import NOT_THE_USER, Block, chat_blocks, marked, words
 from trueaim.plugin.instructions import instructions
 from trueaim.plugin.threads import in_thread
+from trueaim.plugin.turns import Turns
 from trueaim.protocol.actions import ACTIONS, Action, Zoom
-from trueaim.protocol.messages import Result
+from trueaim.protocol.messages import Request, Result
 from trueaim.protocol.schemas import description, schema
 
 Arguments = str | Mapping[str, Any] | None
@@ -36,8 +38,8 @@ class Tools:
 
     def __init__(self, desktop: Desktop, actions: Collection[str] | None = None) -> None:
         self._desktop, self._actions = desktop, Catalogue(actions)
-        self._refused_turn: object = None
-        self._queue, self._queued, self._queued_turn = asyncio.Lock(), 0, object()
+        self._turns = Turns(Clock())
+        self._queue, self._queued = asyncio.Lock(), 0
 
     @property
     def instructions(self) -> str:
@@ -57,25 +59,24 @@ class Tools:
     ) -> Result:
         """Runs one call. A refusal is a result, whose text starts with "Error:".
 
-        `turn` identifies the model's reply. It planned that reply's calls as a sequence, so after
-        a refusal the rest are skipped: text must not be typed when the click before it failed.
+        `turn` identifies the model's reply. Given one, a later reply need not name a new frame to
+        show that it has read of a surprise.
         """
-        if turn is not None and turn == self._refused_turn:
-            return marked(refusal(Reason.SKIPPED, SKIPPED))
+        if turn is not None:
+            self._turns.is_new(turn)
+        in_turn = None if turn is None else self._turns.current
+        request = Request(action="", view=self._desktop.view, turn=in_turn)
         try:
-            result = self._desktop.perform(self._actions[name].name, read(arguments), cancel=cancel)
+            request.action = self._actions[name].name
+            request.arguments = read(arguments)
         except Refused as error:
-            result = refusal(error.reason, error.message)
-        if result.refusal:
-            self._refused_turn = turn
-        return marked(result)
+            request = request.rejecting(error.reason, error.message)
+        return marked(self._desktop.send(request, cancel))
 
     async def acall(self, name: str, arguments: Arguments, *, turn: object = None) -> Result:
-        """`call` for asyncio. Calls that overlap run in order, and count as one turn."""
+        """`call` for asyncio. Calls that overlap run in order."""
         if not self._queued:
-            # A lock belongs to one event loop, and the last run's may be gone.
-            self._queue, self._queued_turn = asyncio.Lock(), object()
-        turn = self._queued_turn if turn is None else turn
+            self._queue = asyncio.Lock()  # The last one belongs to an event loop that may be gone.
         self._queued += 1
         try:
             async with self._queue:

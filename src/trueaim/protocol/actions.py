@@ -61,6 +61,15 @@ class Action(BaseModel):
         """A refusal of such a call would leave something held down."""
         return False
 
+    @property
+    def rests_on_a_frame(self) -> bool:
+        """Whether it is input that may do harm if the screen is not as its author thinks."""
+        return self.effect not in ("nothing", "clipboard")
+
+    @property
+    def named_frame(self) -> str | None:
+        return getattr(self, "frame", None)
+
 
 class Screenshot(Action):
     """Look at one whole monitor, or one window. Start here, and come back here when lost."""
@@ -139,6 +148,10 @@ class MouseButton(Aimed):
     def only_lets_go(self) -> bool:
         return self.state == "up" and self.x is None
 
+    @property
+    def rests_on_a_frame(self) -> bool:
+        return self.state == "down"
+
 
 class Scroll(Aimed):
     """Turn the wheel over a point, or where the pointer is. Says how far the content moved."""
@@ -177,17 +190,23 @@ class Type(Action):
 
     name, tool, writes = "type", "computer_keyboard_type", "keyboard"
     text: Text
+    frame: FrameId | None = None
     show: Show = "auto"
 
 
 class Keyed(Action):
     writes = "keyboard"
     keys: Chord
+    frame: FrameId | None = None
     show: Show = "auto"
 
     @property
     def chord(self) -> tuple[str, ...]:
         return parse_chord(self.keys)
+
+    @property
+    def rests_on_a_frame(self) -> bool:
+        return not (self.only_lets_go or self.chord == ("escape",))
 
 
 class Press(Keyed):
@@ -275,6 +294,7 @@ class ElementUse(Action):
     name, tool, writes = "element", "computer_element_use", "keyboard"
     ref: FrameId
     value: Value | None = None
+    frame: FrameId | None = None
     show: Show = "auto"
 
     @property

@@ -1,5 +1,6 @@
 """What goes into the loop's one entrance, and what comes out. Both survive JSON."""
 
+import secrets
 from collections.abc import Iterator
 from threading import Event
 from typing import Annotated, Any, Literal, Protocol
@@ -12,6 +13,8 @@ from trueaim.errors import Reason
 
 Verdict = Literal["changed", "unchanged", "uncertain"]
 Marks = Literal["hairlines", "crosshair", "ring", "none"]
+READING_SECS = 1.5
+"""No model reads a result and sends its next call in less."""
 
 
 class Message(BaseModel):
@@ -43,8 +46,18 @@ class Request(Message):
     """A person has said yes. Set only by the code that asked, after an `unapproved` refusal."""
     caller: int | None = None
     """The process that asks, if it is another on this machine. The agent's host is its ancestor."""
+    turn: str | None = None
+    """Names the model's reply that holds this call, if the caller knows. A call of a new turn was
+    written after every earlier result had been read. Without it, only a named frame proves that."""
+    continues: bool = False
+    """The caller has used this desktop before, perhaps through a loop that has since ended."""
+    rejected: tuple[Reason, str] | None = None
+    """The interface has refused this call itself. The engine only notes that as a surprise."""
     aside: bool = False
     """Its result will be joined to another, which has already said what is held down."""
+
+    def rejecting(self, reason: Reason, message: str) -> "Request":
+        return self.model_copy(update={"arguments": {}, "rejected": (reason, message)})
 
 
 class Aim(Message):
@@ -84,6 +97,8 @@ class Result(Message):
     verdict: Verdict | None = None
     refusal: Reason | None = None
     """Why the action was not carried out."""
+    resume: str | None = None
+    """After a surprise, the id that a call can name to show that this result was read."""
     pointer: Point | None = None
     aim: Aim | None = None
     change: Change | None = None
@@ -114,13 +129,20 @@ class Result(Message):
         leave_out: Any = {"text": True, "facts": True, "frames": {"__all__": {"png", "caption"}}}
         dumped = self.model_dump(mode="json", exclude=leave_out)
         summary = {key: value for key, value in dumped.items() if value not in (None, [], {})}
-        return summary | self.facts | ({"frame": self.frame.id} if self.frame else {})
+        frame = self.frame.id if self.frame else self.resume
+        return summary | self.facts | ({"frame": frame} if frame else {})
 
 
-def declined(result: Result, *, asked: bool) -> Result:
-    """Turns an `unapproved` result, whose text is the question, into the answer for the model."""
+def new_turn() -> str:
+    return secrets.token_hex(8)
+
+
+def declined(request: Request, *, asked: bool) -> Request:
+    """What to send in place of a request that a person has not approved."""
     why = "The user said no" if asked else "This needs a person's approval, and none can be asked"
-    return result.model_copy(update={"text": f"{why}, so nothing was done. Do not work round it."})
+    return request.rejecting(
+        Reason.UNAPPROVED, f"{why}, so nothing was done. Do not work round it."
+    )
 
 
 class Entrance(Protocol):

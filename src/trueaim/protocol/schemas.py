@@ -5,6 +5,8 @@ from typing import Any
 from trueaim.protocol.actions import Action
 
 _KEPT = ("type", "enum", "items", "minimum", "maximum", "description", "default")
+_AIMED = "Id of the image that you read the coordinates from"
+_READ = "Id of the latest image that you have read"
 
 
 def description(action: type[Action]) -> str:
@@ -20,8 +22,10 @@ def schema(action: type[Action]) -> dict[str, Any]:
     }
     required = full.get("required", [])
     if "frame" in properties:
-        # A call may leave it out, but a model that always names its frame cannot mix them up.
-        properties["frame"]["description"] = "Id of the image that you read the coordinates from"
+        # A program may leave it out, but a model must say what its call rests on.
+        properties["frame"]["description"] = (
+            _AIMED if "x" in properties or "start_x" in properties else _READ
+        )
         required = [*required, "frame"]
     return {"type": "object", "properties": properties, "required": required}
 

@@ -55,6 +55,11 @@ class LoopAddress:
     def log(self) -> Path:
         return self.stem.with_suffix(".log")
 
+    @property
+    def used(self) -> Path:
+        """Outlasts the loop, so that the next one knows that its caller has lost frames."""
+        return self.stem.with_suffix(".used")
+
     def connect(self) -> Channel | None:
         """None if no loop is there, or it is on its way out."""
         try:

@@ -22,7 +22,8 @@ START_SECS = 60
 
 def open_background(options: dict[str, Any]) -> Entrance:
     """`options` are those of `connect`, as JSON values. Closing this leaves the loop running."""
-    return Client(partial(_dial, options), caller=os.getpid())
+    used = LoopAddress.of(options).used.exists()
+    return Client(partial(_dial, options), caller=os.getpid(), continues=used)
 
 
 def quit_all() -> int:
@@ -33,6 +34,8 @@ def quit_all() -> int:
             channel.send_bytes(QUIT)
             # The loop hangs up once it has let go of everything.
             channel.poll(START_SECS)
+    for marker in user_folder.folder().glob("*.used"):
+        marker.unlink(missing_ok=True)
     return len(channels)
 
 
@@ -61,6 +64,7 @@ def _start(place: LoopAddress, options: dict[str, Any]) -> Channel:
         )
     answer = Clock().wait_for(lambda: loop.poll() is not None or place.connect(), START_SECS)
     if answer and answer is not True:
+        user_folder.file(place.used)
         return answer
     loop.kill()
     why = last_words(place.log.read_bytes())

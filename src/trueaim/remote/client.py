@@ -31,9 +31,14 @@ class Client:
     """Dials on first use, and again after the link has dropped."""
 
     def __init__(
-        self, dial: Dial, observer: "Observer | None" = None, caller: int | None = None
+        self,
+        dial: Dial,
+        observer: "Observer | None" = None,
+        caller: int | None = None,
+        continues: bool = False,
     ) -> None:
         self._dial, self._observer, self._caller = dial, observer, caller
+        self._continues = continues
         self._channel: Channel | None = None
         self._lock = threading.Lock()
         self._closed = False
@@ -48,14 +53,14 @@ class Client:
             action = None
             try:
                 # Checked before JSON has it: NaN would cross as null, which means "in place".
-                action = parse(request.action, request.arguments)
-                arguments = action.model_dump(mode="json", exclude_unset=True)
-                ours = {"arguments": arguments, "caller": self._caller}
-                result = self._send(action, request.model_copy(update=ours), check)
+                action = None if request.rejected else parse(request.action, request.arguments)
             except Refused as refusal:
-                name = request.action[:40]
-                result = Result(action=name, refusal=refusal.reason, text=refusal.message)
-            if self._observer:
+                result = self._reject(request.rejecting(refusal.reason, refusal.message), check)
+            else:
+                result = (
+                    self._run(action, request, check) if action else self._reject(request, check)
+                )
+            if self._observer and not request.rejected:
                 from trueaim.loop.engine import Step
 
                 self._observer.record(Step(request, action, result, None))
@@ -69,6 +74,26 @@ class Client:
             if observer:
                 observer.close()
         atexit.unregister(self.close)
+
+    def _run(self, action: Action, request: Request, check: Check) -> Result:
+        arguments = action.model_dump(mode="json", exclude_unset=True)
+        ours = {"arguments": arguments, "caller": self._caller, "continues": self._continues}
+        try:
+            result = self._send(action, request.model_copy(update=ours), check)
+        except Refused as refusal:
+            rejected = request.rejecting(refusal.reason, refusal.message)
+            # Without a link, the next loop has none of our frames, and refuses input anyway.
+            return self._reject(rejected, check) if self._channel else _refusal(rejected)
+        self._continues |= bool(result.frames)
+        return result
+
+    def _reject(self, request: Request, check: Check) -> Result:
+        """The loop must hear of a refusal, to stop the calls that were sent with this one."""
+        with suppress(Refused):
+            if self._channel or self._continues:
+                self._channel = self._channel or self._dial(check)
+                return self._exchange(self._channel, request, lambda: None)
+        return _refusal(request)
 
     def _send(self, action: Action, request: Request, check: Check) -> Result:
         check()
@@ -120,6 +145,11 @@ class Client:
         channel, self._channel = self._channel, None
         if channel:
             channel.close()
+
+
+def _refusal(request: Request) -> Result:
+    assert request.rejected
+    return Result(action=request.action[:40], refusal=request.rejected[0], text=request.rejected[1])
 
 
 def _because(stop: Refused, result: Result) -> Result:

@@ -1,6 +1,7 @@
 """Windows, focus and the rest of the desktop. A platform overrides what it can do."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,6 +45,17 @@ class System:
     def at(self, point: Point) -> Window | None:
         """The window or menu that a press here would reach."""
         return next((window for window in self.layers() if window.area.holds(point)), None)
+
+    def window_ids(self) -> frozenset[str]:
+        """Every call asks this and `window_at`, so a platform may have a quicker way."""
+        with suppress(Unsupported):
+            return frozenset(window.id for window in self.windows())
+        return frozenset()
+
+    def window_at(self, point: Point) -> str | None:
+        with suppress(Unsupported):
+            return window.id if (window := self.at(point)) else None
+        return None
 
     def focused(self) -> str | None:
         """The id of the window that would receive keys."""

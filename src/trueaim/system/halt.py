@@ -14,11 +14,14 @@ HOTKEY = "ctrl+alt+shift+escape"
 SENTRY_SECS = 0.02
 
 
+def state_folder() -> Path:
+    home = Path(inherited("XDG_STATE_HOME") or "")
+    return home / "trueaim" if home.is_absolute() else platformdirs.user_state_path("trueaim")
+
+
 class Halt:
     def __init__(self) -> None:
-        home = Path(inherited("XDG_STATE_HOME") or "")
-        folder = home / "trueaim" if home.is_absolute() else platformdirs.user_state_path("trueaim")
-        self.path = folder / "halt"
+        self.path = state_folder() / "halt"
         self._unsaved = False
 
     def is_set(self) -> bool:

@@ -19,7 +19,7 @@ def inherited(name: str, pid: int | None = None) -> str | None:
     return None
 
 
-def _server(display: str) -> str:
+def server_number(display: str) -> str:
     return display.rpartition(":")[2].partition(".")[0]
 
 
@@ -29,7 +29,7 @@ class Host:
         self._pids = [process.pid for process in psutil.Process(pid).parents()]
         self._named = inherited("WINDOWID", pid)  # Terminals name their window there.
         shown_on = self._named and inherited("DISPLAY", pid)
-        if shown_on and display and _server(shown_on) != _server(display):
+        if shown_on and display and server_number(shown_on) != server_number(display):
             self._named = None  # On another X server the same number is some other window.
 
     def among(self, windows: list[Window]) -> set[str]:

@@ -1,4 +1,4 @@
-"""Keys go to the window that the model last saw focused, and never to the agent's own host."""
+"""Notices windows and focus changes that are not ours, and keeps keys from the agent's host."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,60 +8,89 @@ import psutil
 from trueaim.aim.geometry import Rect
 from trueaim.clock import Clock
 from trueaim.errors import Reason, Refused, Unsupported
-from trueaim.system import System
+from trueaim.system import System, Window
 from trueaim.system.host import Host
 
 RETURN_SECS = 1.0
+TOOK_FOCUS = "another window has taken the keyboard focus"
+OPENED = "another window has opened"
 
 
 class Focus:
     def __init__(self, system: System, clock: Clock) -> None:
         self._system, self._clock = system, clock
         self._host = Host(system.x_display)
-        self._is_host: dict[str, bool] | None = None
+        self._known: dict[str, Window | None] = {}
+        self._hosts: set[str] | None = None
         self._noted = False
+        self.windows: frozenset[str] = frozenset()
+        self.current: str | None = None
+        """The windows and the focus, as of the last `update`."""
         self.expected: str | None = None
+        """Where keys are meant to go. The host may hold the focus only to approve them."""
+        self._before: str | None = None
 
     def answer_to(self, caller: int) -> None:
         """A background loop outlives its ancestors, and may be called from several terminals."""
         with suppress(psutil.Error):
-            self._host, self._is_host = Host(self._system.x_display, caller), None
+            self._host, self._hosts = Host(self._system.x_display, caller), None
         if self.is_host(self.expected):
             self.expected = None
 
-    def note(self) -> None:
-        """The model has looked or acted. The host may hold the focus only to approve that."""
-        window = self._system.focused()
-        if not self.is_host(window):
-            self.expected, self._noted = window, True
+    def update(self, ours: Callable[[str | None], bool] = lambda _: False) -> str | None:
+        """Says what has changed since the last update, other than for windows that are `ours`."""
+        had, expected, first = self.windows, self.expected, not self._noted
+        self.windows, self.current = self._system.window_ids(), self._system.focused()
+        focus, self._noted = self.current, True
+        opened = [window for window in self.windows - had if not self.is_host(window)]
+        moved = focus != expected and not self.is_host(focus)
+        if moved:
+            self._before, self.expected = expected or self._before, focus
+        if first:
+            return None
+        # A dialog that closes hands the focus back to its application, sometimes a moment later.
+        returned = expected is None and focus in had and self.related(focus, self._before)
+        if moved and not (ours(focus) or returned):
+            return TOOK_FOCUS
+        return None if all(map(ours, opened)) else OPENED
+
+    def related(self, first: str | None, second: str | None) -> bool:
+        """Whether two windows belong to one application."""
+        one, other = self._describe(first), self._describe(second)
+        if not (one and other):
+            return first == second
+        return one.pid == other.pid if one.pid and other.pid else one.app == other.app
 
     def claim(self) -> bool:
-        """Makes sure that keys would reach the expected window. True if it had to be refocused."""
-        window = self._system.focused()
-        if self.is_host(window):
-            self._take_back()
-            return True
-        if not self._noted:
-            self.note()
-        elif window != self.expected:
-            raise Refused(
-                Reason.FOCUS_MOVED,
-                "Another window has taken the keyboard focus since your last look. "
-                "Check this frame, and click the field that you want.",
-            )
-        return False
+        """Makes sure that keys would not reach the host. True if the focus was taken back."""
+        if not self.is_host(self._system.focused()):
+            return False
+        if self.expected:
+            self._system.focus(self.expected)
+            if self._clock.wait_for(lambda: self._system.focused() == self.expected, RETURN_SECS):
+                return True
+        raise Refused(
+            Reason.HOST_FOCUSED,
+            "The keyboard focus is in the program that runs this agent, where keys are never "
+            "sent. Click the window that you want first.",
+        )
+
+    def note(self) -> None:
+        """We have given a window the focus, in the middle of an action."""
+        self.update(lambda _: True)
 
     def check(self) -> None:
-        """As `claim`, in the middle of typing, when nobody is approving anything."""
+        """For the middle of typing, when nobody is approving anything."""
         if self._system.focused() != self.expected:
             raise Refused(Reason.FOCUS_MOVED, "Another window took the keyboard focus.")
 
     def is_host(self, window: str | None) -> bool:
-        return window is not None and self._windows(window).get(window, False)
+        self._describe(window)
+        return window in (self._hosts or ())
 
     def host_areas(self) -> list[Rect]:
-        hosts = (window for window, is_host in self._windows().items() if is_host)
-        return [area for window in hosts for area in self._system.exposed(window)]
+        self._describe(None)
+        return [area for window in self._hosts or () for area in self._system.exposed(window)]
 
     def host_output(self) -> Callable[[], list[Rect]] | None:
         """Tells where the host has shown all along. A dialog that opens over it is left out."""
@@ -70,23 +99,14 @@ class Focus:
             return None
         return lambda: [old.clip(new) for new in self.host_areas() for old in at_first]
 
-    def _windows(self, including: str | None = None) -> dict[str, bool]:
+    def _describe(self, window: str | None) -> Window | None:
         """Listing windows is slow, so it is done again only for one that is new to us."""
-        if self._is_host is None or (including and including not in self._is_host):
-            self._is_host = {including: False} if including else {}
+        if self._hosts is None or (window and window not in self._known):
+            listed: list[Window] = []
             with suppress(Unsupported):
-                windows = self._system.windows()
-                hosts = self._host.among(windows)
-                self._is_host |= {window.id: window.id in hosts for window in windows}
-        return self._is_host
-
-    def _take_back(self) -> None:
-        if self.expected:
-            self._system.focus(self.expected)
-            if self._clock.wait_for(lambda: self._system.focused() == self.expected, RETURN_SECS):
-                return
-        raise Refused(
-            Reason.HOST_FOCUSED,
-            "The keyboard focus is in the program that runs this agent, where keys are never "
-            "sent. Click the window that you want first.",
-        )
+                listed = self._system.windows()
+            # One that has just closed is still needed, to tell whose it was.
+            recent = dict(list(self._known.items())[-200:])
+            self._known = {window or "": None} | recent | {one.id: one for one in listed}
+            self._hosts = self._host.among(listed)
+        return self._known.get(window or "")

@@ -39,7 +39,7 @@ class Policy:
         self._system, self._latched_through = system, self._clock.now()
         system.on_hotkey(lambda: self._halt.set("hotkey"))
 
-    def permit(self, action: Action, approved: bool) -> None:
+    def permit(self, action: Action) -> None:
         """The refusals that need no desktop."""
         self._admitted = None
         if action.effect == "nothing":
@@ -50,7 +50,9 @@ class Policy:
             )
         if self.halted():
             raise Interrupted(Reason.HALTED, HALTED)
-        if action.effect in _CONFIRMED[self.rules.confirm] and not approved:
+
+    def need_approval(self, action: Action) -> None:
+        if action.effect in _CONFIRMED[self.rules.confirm]:
             raise Refused(Reason.UNAPPROVED, QUESTIONS[action.effect])
 
     def admit(self, action: Action) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from trueaim.errors import BadInput, Reason, Refused, Unsupported
 from trueaim.loop import aiming, control_names, read_back, report
 from trueaim.loop.call import Call
-from trueaim.loop.guards import late_effect
+from trueaim.loop.guards import late_effect, outsiders
 from trueaim.loop.handlers import keyboard
 from trueaim.loop.handlers.window import find_window, need_showing, photograph
 from trueaim.loop.judging.effects import EffectWatch
@@ -42,7 +42,7 @@ def list_elements(call: Call, action: ElementList) -> None:
     ]
     call.result.facts["elements"] = listed = []
     for element, middle in zip(shown, middles, strict=True):
-        ref = session.accessibility.refer(call.current.rstrip("0123456789"), window, element)
+        ref = session.accessibility.refer(call.current, window, element)
         value = f" = {call.quote(element.value)}" if element.value else ""
         lines.append(
             f"{ref} {control_names.describe(call, element)}{value} at {call.where(middle)}"
@@ -64,6 +64,7 @@ def use_element(call: Call, action: ElementUse) -> None:
         aiming.settle(call, [], session.clock.now(), session.clock.now())
         watch = session.watch_effect()
         session.driver.begin()
+        outsiders.expect(call, window=window.id)
         if value is None:
             _send(call, watch, lambda tree: tree.press(element))
         elif not _send(call, watch, lambda tree: tree.set_value(element, value)):

@@ -1,23 +1,20 @@
 """The actions of the keyboard."""
 
-from trueaim.errors import BadInput, Reason, Refused
+from trueaim.errors import BadInput
 from trueaim.loop import aiming, read_back, report
 from trueaim.loop.call import Call
-from trueaim.loop.guards import late_effect
+from trueaim.loop.guards import caret, late_effect, outsiders
 from trueaim.loop.judging.effects import EffectWatch
 from trueaim.loop.text_entry import send_text
-from trueaim.protocol.actions import Key, Press, Type
+from trueaim.protocol.actions import Key, Keyed, Press, Type
 
 REPEAT_SECS = 0.01
-SAME_TURN_SECS = 1.0
-"""A call this soon after a refusal was written before the model could read it."""
 
 
 def type_text(call: Call, action: Type) -> None:
     session, text = call.session, action.text
     if session.driver.keys:
         raise BadInput("Keys are being held, which would alter the text. Let them up.")
-    _refuse_after_stale_press(call)
     with session.in_foreground():
         watch = begin(call, text)
         send_text(call, watch, text)
@@ -27,8 +24,6 @@ def type_text(call: Call, action: Type) -> None:
 
 def press(call: Call, action: Press) -> None:
     session = call.session
-    if action.chord != ("escape",):
-        _refuse_after_stale_press(call)
     with session.in_foreground():
         watch = begin(call, action.keys)
         for done in range(action.repeat):
@@ -48,14 +43,6 @@ def key(call: Call, action: Key) -> None:
         for name in action.chord if down else reversed(action.chord):
             session.driver.set_key(name, down)
         _finish(call, watch, f"key {action.state}", action.keys, action.show)
-
-
-def _refuse_after_stale_press(call: Call) -> None:
-    if call.session.clock.now() - call.session.stale_at < SAME_TURN_SECS:
-        raise Refused(
-            Reason.SKIPPED,
-            "The press before this was refused, so no keys were sent. Aim again first.",
-        )
 
 
 def _hold(call: Call, watch: EffectWatch, seconds: float) -> None:
@@ -78,6 +65,11 @@ def begin(call: Call, keys: str) -> EffectWatch:
     aiming.settle(call, [], began, session.clock.now() + redraw_secs)
     session.focus.check()
     session.confinement.need_focus()
+    if call.action.rests_on_a_frame and isinstance(call.action, Type | Keyed):
+        caret.check(call)
+    # The desktop's own shortcuts switch between applications and start them.
+    chord = (*session.driver.keys, *(call.action.chord if isinstance(call.action, Keyed) else ()))
+    outsiders.expect(call, any_window=bool({"alt", "meta"} & set(chord)))
     return session.watch_effect()
 
 

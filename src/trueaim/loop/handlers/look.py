@@ -6,16 +6,18 @@ from trueaim.errors import BadInput
 from trueaim.loop import pictures, report
 from trueaim.loop.aiming import locate
 from trueaim.loop.call import Call
-from trueaim.loop.guards import late_effect
+from trueaim.loop.guards import late_effect, outsiders
 from trueaim.loop.handlers.window import find_window, photograph
 from trueaim.loop.judging.effects import EffectWatch
 from trueaim.protocol.actions import Screenshot, Wait, Zoom
+from trueaim.protocol.messages import READING_SECS
 
 STILL_SECS = 0.5
 USUAL_WAIT_SECS = {"time": 1.0, "change": 10.0, "still": 10.0}
 
 
 def screenshot(call: Call, action: Screenshot) -> None:
+    call.say(outsiders.notice(call))
     if action.window:
         photograph(call, find_window(call, action.window))
         return
@@ -32,6 +34,7 @@ def zoom(call: Call, action: Zoom) -> None:
     region = Rect.hull([asked, Rect(*corner.point, 1, 1)]).clip(
         call.session.display_at(corner.point)
     )
+    call.say(outsiders.notice(call))
     frame = pictures.shoot(call, "zoom", region, frames.zoom_size(region, edge))
     if frame.scale < 2:
         width, height = source.size_from_screen(*frames.strong_zoom_region(region, edge))
@@ -43,6 +46,9 @@ def wait(call: Call, action: Wait) -> None:
     session = call.session
     seconds = USUAL_WAIT_SECS[action.until] if action.seconds is None else action.seconds
     areas: list[Rect] = []
+    # A wait that comes straight after input is for that input's effect.
+    last = session.last_input
+    ours = last is not None and session.clock.now() - last.ended < READING_SECS
     if action.until == "time":
         session.clock.sleep(seconds)
         call.say(f"Waited {seconds:g} s.")
@@ -53,6 +59,13 @@ def wait(call: Call, action: Wait) -> None:
             else:
                 _until_still(call, seconds)
     late_effect.check(call)
+    if ours and last:
+        with session.in_foreground():
+            changed = {change.box for change in session.mirror.history.since(last.ended)}
+            screens = last.screen or session.mirror.live, session.mirror.live
+            session.own_changes.add("wait", session.clock.now(), screens, changed)
+    if ours or action.show != "none":
+        call.say(outsiders.notice(call, ours=ours))
     report.illustrate(call, None, areas, "screen" if action.show == "auto" else action.show)
 
 

@@ -1,7 +1,9 @@
 """The actions of the pointer."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from trueaim.aim import displacement
 from trueaim.aim.change import changed_pixels
@@ -9,12 +11,13 @@ from trueaim.aim.geometry import Point, Rect, merge
 from trueaim.errors import BadInput
 from trueaim.loop import aiming, control_names, pictures, report
 from trueaim.loop.call import Call
-from trueaim.loop.guards import late_effect
+from trueaim.loop.guards import caret, late_effect, outsiders
 from trueaim.loop.guards.policy import Interrupted
-from trueaim.loop.judging.effects import QUIET_SECS, UNHURRIED_QUIET_SECS, EffectWatch
+from trueaim.loop.guards.surprise import Surprise
+from trueaim.loop.judging.effects import QUIET_SECS, UNHURRIED_QUIET_SECS, WAIT_SECS, EffectWatch
 from trueaim.loop.judging.hover import Arrival, Hover
-from trueaim.loop.session import Pressed
 from trueaim.protocol.actions import Click, Drag, MouseButton, Move, Scroll
+from trueaim.system.tree import Element
 from trueaim.verdict.judgement import Judgement
 
 GRIP_SECS = 0.05
@@ -24,12 +27,12 @@ SCROLL_BAR = 32
 
 
 def move(call: Call, action: Move) -> None:
-    session, target = call.session, aiming.aim(call, action.x, action.y, action.frame)
-    session.confinement.need_point(target.point)
-    under = control_names.find_control(call, target.point)
+    session, spot = call.session, aiming.aim(call, action.x, action.y, action.frame)
+    session.confinement.need_point(spot.point)
+    under = control_names.find_control(call, spot.point)
     with session.in_foreground():
         began, before = session.clock.now(), session.mirror.snapshot()
-        aiming.approach(call, target.point)
+        aiming.approach(call, spot.point)
         live = session.mirror.live
         hover = [
             b
@@ -38,37 +41,55 @@ def move(call: Call, action: Move) -> None:
         ]
     session.awaited = None
     # What fades where the pointer was is no reason for a screenshot.
-    origin = session.arrival.origin if session.arrival else target.point
+    origin = session.arrival.origin if session.arrival else spot.point
     hover = [box for box in hover if not box.holds(origin)]
-    report.illustrate(call, target.point, merge(hover, 24), action.show)
-    call.say("Moved.", _unmeasured(call))
+    outsiders.expect(call, spot.point)
+    news = outsiders.notice(call, ours=True)
+    report.illustrate(call, spot.point, merge(hover, 24), action.show)
+    call.say("Moved.", _unmeasured(call), news)
     control_names.tell_under(call, under(), "is")
 
 
 def click(call: Call, action: Click) -> None:
-    session, target = call.session, aiming.target_of(call, action)
+    session, spot = call.session, aiming.spot_of(call, action)
     _need_free(call, action.button)
-    find_control = control_names.find_control(call, target.point)
+    find_control = control_names.find_control(call, spot.point)
     with session.in_foreground():
-        _take_aim(call, target)
+        _take_aim(call, spot, find_control)
         under = find_control()
-        watch = session.watch_effect(target.point)
+        watch = session.watch_effect(spot.point)
         with session.driver.holding(action.modifiers):
             session.driver.click(action.button, action.count)
-        region = pictures.close_up_region(call, target.point)
-        with control_names.survey(call, target.point, watch.before, region) as near:
+        region = pictures.close_up_region(call, spot.point)
+        with control_names.survey(call, spot.point, watch.before, region) as near:
             judgement = _judge(call, watch, session.arrival, QUIET_SECS)
     if judgement:
         kind = ("click", "double-click", "triple-click")[action.count - 1]
         did = " ".join((*action.modifiers, action.button, kind))
-        _tell_press(call, judgement, did, target, action.show)
+        _tell_press(call, judgement, did, spot, action.show)
         control_names.tell_under(call, under, "was")
         if judgement.verdict == "unchanged":
-            report.near_misses(call, judgement, target.point, near(), named=under is not None)
+            report.near_misses(call, judgement, spot.point, near(), named=under is not None)
+            _after_no_change(call, spot.point, under)
+
+
+def _after_no_change(call: Call, point: Point, under: Element | None) -> None:
+    """A click in the field that has the caret changes nothing, and is no surprise."""
+    session = call.session
+    if session.awaited and under:
+        session.awaited = replace(session.awaited, control=under.area)
+    if call.surprise:
+        return
+    if under and "editable" in under.states:
+        in_field = "focused" in under.states
+        call.surprise = Surprise("your click call was unchanged", lambda: in_field)
+    elif not under:
+        excuse = partial(caret.is_in_field_at, session, point, session.clock.now() - WAIT_SECS)
+        call.surprise = Surprise("your click call was unchanged", excuse)
 
 
 def button(call: Call, action: MouseButton) -> None:
-    session, target = call.session, aiming.target_of(call, action)
+    session, spot = call.session, aiming.spot_of(call, action)
     down = action.state == "down"
     if down:
         _need_free(call, action.button)
@@ -76,15 +97,15 @@ def button(call: Call, action: MouseButton) -> None:
         raise BadInput(f"The {action.button} button is not down.")
     with session.in_foreground():
         if down:
-            _take_aim(call, target)
+            _take_aim(call, spot)
         else:
-            session.confinement.need_point(target.point)
-            aiming.approach(call, target.point)
-        watch = session.watch_effect(target.point)
+            session.confinement.need_point(spot.point)
+            aiming.approach(call, spot.point)
+        watch = session.watch_effect(spot.point)
         session.driver.set_button(action.button, down)
         judgement = _judge(call, watch, None)
     if judgement:
-        _tell_press(call, judgement, f"{action.button} button {action.state}", target, action.show)
+        _tell_press(call, judgement, f"{action.button} button {action.state}", spot, action.show)
 
 
 def drag(call: Call, action: Drag) -> None:
@@ -96,7 +117,7 @@ def drag(call: Call, action: Drag) -> None:
     with session.in_foreground():
         for point in (*via, end.point):
             session.confinement.need_point(point)
-        aiming.check_from_afar(call, end)
+        aiming.check_unhovered(call, end)
         _take_aim(call, start)
         watch = session.watch_effect(end.point)
         with driver.holding(action.modifiers):
@@ -119,10 +140,11 @@ def drag(call: Call, action: Drag) -> None:
 
 
 def scroll(call: Call, action: Scroll) -> None:
-    session, point = call.session, aiming.target_of(call, action).point
+    session, point = call.session, aiming.spot_of(call, action).point
     with session.in_foreground():
         session.confinement.need_point(point)
         aiming.approach(call, point)
+        outsiders.expect(call, point)
         watch = session.watch_effect(point)
         with session.driver.holding(action.modifiers):
             for _ in range(action.amount):
@@ -154,7 +176,7 @@ def scroll(call: Call, action: Scroll) -> None:
         )
     call.result.scrolled = moved
     report.tell(call, judgement, f"scroll {action.direction} {action.amount}", point, action.show)
-    session.last_press = session.awaited = None
+    session.awaited = None
 
 
 def _scrolled(call: Call, judgement: Judgement, point: Point, direction: str) -> Point | None:
@@ -171,10 +193,13 @@ def _scrolled(call: Call, judgement: Judgement, point: Point, direction: str) ->
     return Point(-right, 0) if right else None
 
 
-def _take_aim(call: Call, target: aiming.Target) -> None:
-    call.session.confinement.need_point(target.point)
-    aiming.take_aim(call, target)
-    call.session.confinement.need_point(target.point)  # Another window may have come meanwhile.
+def _take_aim(
+    call: Call, spot: aiming.Spot, control: Callable[[], Element | None] = lambda: None
+) -> None:
+    call.session.confinement.need_point(spot.point)
+    aiming.take_aim(call, spot, control)
+    outsiders.expect(call, spot.point)
+    call.session.confinement.need_point(spot.point)  # Another window may have come meanwhile.
 
 
 def _judge(
@@ -193,14 +218,9 @@ def _judge(
     return report.judge(call, lambda: watch.conclude(hover, quiet=quiet))
 
 
-def _tell_press(
-    call: Call, judgement: Judgement, did: str, target: aiming.Target, show: str
-) -> None:
-    report.tell(call, judgement, did, target.point, show)
+def _tell_press(call: Call, judgement: Judgement, did: str, spot: aiming.Spot, show: str) -> None:
+    report.tell(call, judgement, did, spot.point, show)
     call.say(_unmeasured(call))
-    latest = call.session.frame_store.serial
-    first = target.stored.serial if target.stored else latest
-    call.session.last_press = Pressed(target.point, range(first, latest + 1))
 
 
 def _need_free(call: Call, button: str) -> None:

@@ -8,6 +8,7 @@ from trueaim.aim.geometry import Point, Rect
 from trueaim.errors import BadInput, Reason, Refused
 from trueaim.loop import aiming, pictures, report
 from trueaim.loop.call import Call
+from trueaim.loop.guards import outsiders
 from trueaim.protocol.actions import WindowList, WindowSet
 from trueaim.system import Window
 
@@ -80,6 +81,7 @@ def set_window(call: Call, action: WindowSet) -> None:
         watch = session.watch_effect()
         obeyed = partial(session.clock.wait_for, seconds=OBEY_SECS, pause=watch.pause)
         session.driver.begin()
+        outsiders.expect(call, window=window.id)
         system.focus(window.id)
         focused = obeyed(lambda: system.focused() == window.id)
         if area:

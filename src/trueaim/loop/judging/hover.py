@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from trueaim.aim import ink
 from trueaim.aim.change import changed_pixels, is_plaque
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Screen
-from trueaim.aim.stale import same_ink
 from trueaim.capture.mirror import Mirror
 from trueaim.clock import Clock
 from trueaim.loop.judging import tooltips
@@ -98,6 +98,6 @@ class Hover:
 
     def _recoloured(self, box: Rect) -> bool:
         face = box.grow(-min(6, box.width // 4), -min(6, box.height // 4))
-        return same_ink(
+        return ink.same(
             *(s.crop(face).grey().pixels for s in (self._pressed_on, self._mirror.live))
         )

@@ -19,7 +19,7 @@ def complete(backend: Backend, rescue: Callable[..., None]) -> Backend:
         backend.close()
 
     device = GuardedInput(backend.input, guard)
-    return replace(backend, input=device, close=close, open_tree=_open_tree)
+    return replace(backend, input=device, close=close, open_tree=_open_tree, desktop=backend.name)
 
 
 def release(backend: Backend, buttons: Sequence[Button], keys: Sequence[str]) -> None:

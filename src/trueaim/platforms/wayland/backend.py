@@ -49,7 +49,7 @@ def _wlroots(link: Link, stack: ExitStack) -> Backend:
     device = GuardedInput(WlrootsInput(link, outputs), guard)
     capture, system = WlrootsCapture(link, outputs), open_system(link, outputs)
     name = f"Wayland on {link.name}, through the wlroots protocols"
-    return Backend(name, capture, device, system, stack.pop_all().close, AtspiTree)
+    return Backend(name, capture, device, system, stack.pop_all().close, AtspiTree, link.name)
 
 
 def _portal(link: Link, stack: ExitStack) -> Backend:
@@ -60,4 +60,6 @@ def _portal(link: Link, stack: ExitStack) -> Backend:
     capture = stack.enter_context(closing(PortalCapture(portal, link)))
     device = PortalInput(portal, link, capture.layout)
     name = f"Wayland on {link.name}, through the portals"
-    return Backend(name, capture, device, PortalSystem(bus), stack.pop_all().close, AtspiTree)
+    return Backend(
+        name, capture, device, PortalSystem(bus), stack.pop_all().close, AtspiTree, link.name
+    )

@@ -7,6 +7,7 @@ from trueaim.platforms.x11.capture import X11Capture
 from trueaim.platforms.x11.connection import Connection
 from trueaim.platforms.x11.input import X11Input, rescue
 from trueaim.platforms.x11.system import X11System
+from trueaim.system.host import server_number
 
 
 def open_backend(display: str | None = None) -> Backend:
@@ -17,5 +18,8 @@ def open_backend(display: str | None = None) -> Backend:
             capture = stack.enter_context(closing(X11Capture(link)))
             device = GuardedInput(X11Input(link, guard), guard)
             system = stack.enter_context(closing(X11System(link)))
+        server = "x11" + server_number(link.name)
         name = f"X11 on {link.name}"
-        return Backend(name, capture, device, system, stack.pop_all().close, system.open_tree)
+        return Backend(
+            name, capture, device, system, stack.pop_all().close, system.open_tree, server
+        )

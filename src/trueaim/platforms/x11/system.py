@@ -66,6 +66,17 @@ class X11System(System):
                 return _describe(link, _client(link, top) or top)
         return None
 
+    def window_ids(self) -> frozenset[str]:
+        with self._link.alive():
+            return frozenset(str(window.id) for window in self._clients())
+
+    def window_at(self, point: Point) -> str | None:
+        link = self._link
+        with link.alive(), suppress(*_GONE):
+            if top := link.root.translate_coords(link.root, *point).child:
+                return str((_client(link, top) or top).id)
+        return None
+
     def focused(self) -> str | None:
         with self._link.alive():
             window = self._link.focused_window()

@@ -69,11 +69,11 @@ class Talk(Conversation):
     def _run(self, call: Any) -> Any:
         if isinstance(self._tool, ComputerTool) and call.name == self._tool.name:
             try:
-                return _result(call, self._tool.call(call.input), False)
+                return _result(call, self._tool.call(call.input, self._calls), False)
             except ToolError as error:
                 return _result(call, error.content, True)
         if isinstance(self._tool, ComputerToolset) and call.toolset_name == "computer":
-            return self._tool.tool_result(call)
+            return self._tool.tool_result(call, self._calls)
         return _result(call, "There is no such tool.", True)
 
 

@@ -1,0 +1,87 @@
+"""Runs generated pages in Chromium, whose own account of what is under the point is the truth."""
+
+import json
+import random
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from benchmarks.hazards.outcome import Outcome, open_desktop, press
+from tests.rig.accessible import AccessibleDesk
+from tests.rig.browser import Browser
+from trueaim.aim.geometry import Point
+
+HERE = Path(__file__).parent
+SCREENS = {"1080p": (1920, 1080, 1), "1080p at 1.25x": (1920, 1080, 1.25), "4K": (3840, 2160, 2)}
+
+
+class Pages:
+    def __init__(self, browser, desktop, scale, script):
+        self._browser, self._desktop, self._scale = browser, desktop, scale
+        code = "".join((HERE / name).read_text(encoding="utf-8") for name in ("page.js", script))
+        browser.show(f"<body><script>document.currentScript.remove();{code}</script>")
+        self.families = browser.js("Object.keys(FAMILIES)")
+
+    def run(self, family, seed, harmful):
+        """None if the thing that happened was not of the kind asked for, as when a sort leaves
+        the target's row in place."""
+        browser, desktop, dice = self._browser, self._desktop, random.Random(seed)
+        moving = dice.random() < 0.25
+        scene = browser.js(f"build({json.dumps(family)}, {seed}, {json.dumps(moving)})")
+        browser.painted()
+        shot = desktop.screenshot().frame
+        desktop.perform("move", self._at(shot, scene["rest"]) | {"show": "none"})
+        frame = shot = desktop.screenshot().frame
+        meant = browser.js("meaning()")
+        if dice.random() < 0.2:
+            area = self._screen(scene["point"]).around(300, 200).slide_into(shot.region)
+            corner, size = shot.from_screen(Point(*area[:2])), shot.size_from_screen(*area.size)
+            frame = desktop.zoom(*corner, *size, shot).frame
+        happened = self._disturb(scene, shot, harmful, dice)
+        browser.painted()
+        time.sleep(dice.uniform(0.5, 2.5) if moving or happened == "growing" else 0)
+        browser.js("pressed.length = 0")
+        result, seconds = press(desktop, self._at(frame, scene["point"]))
+        pressed = browser.js("pressed")
+        stale = (pressed[0] if pressed else browser.js("meaning()")) != meant
+        if stale != harmful:
+            return None
+        outcome = Outcome(f"{family}/{happened}", seed, stale, bool(pressed), result.text, seconds)
+        if found := result.facts.get("target_now"):
+            x, y = (n / self._scale for n in result.frame.to_screen(found["x"], found["y"]))
+            there = browser.js(f"scene.point = [{x}, {y}]; meaning()")
+            outcome.found_again = there == meant if happened != "growing" else None
+        return outcome
+
+    def _disturb(self, scene, shot, harmful, dice):
+        if harmful and scene["scrolls"] and dice.random() < 0.4:
+            notches = dice.randint(1, 3)
+            self._desktop.perform(
+                "scroll", self._at(shot, scene["point"]) | {"direction": "down", "amount": notches}
+            )
+            return "our scroll"
+        earlier = ""
+        if scene["earlier"] and dice.random() < 0.3:
+            self._desktop.perform("click", self._at(shot, scene["earlier"]) | {"show": "none"})
+            if self._browser.js("document.activeElement.type") == "text":
+                self._desktop.perform("type", {"text": "some words", "show": "none"})
+            earlier = " after our click"
+        return self._browser.js(f"disturb({json.dumps(harmful)})") + earlier
+
+    def _screen(self, point):
+        return Point(*(round(n * self._scale) for n in point))
+
+    def _at(self, frame, point):
+        return frame.from_screen(self._screen(point))._asdict() | {"frame": frame.id}
+
+
+@contextmanager
+def open_pages(screen, script, tree):
+    width, height, scale = SCREENS[screen]
+    flags = [f"--force-device-scale-factor={scale}", *["--force-renderer-accessibility"] * tree]
+    with (
+        AccessibleDesk(width, height) as desk,
+        Browser(desk, *flags) as browser,
+        open_desktop(desk, tree) as desktop,
+    ):
+        yield Pages(browser, desktop, scale, script)

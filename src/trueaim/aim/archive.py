@@ -1,0 +1,53 @@
+"""Keeps many grey pictures of a screen in little memory."""
+
+from collections import OrderedDict
+from dataclasses import dataclass
+
+import numpy as np
+from isal import isal_zlib
+
+from trueaim.aim.geometry import Rect
+from trueaim.aim.pixels import Sample
+
+TILE = 256
+
+
+@dataclass(frozen=True)
+class Tile:
+    area: Rect
+    checksum: int
+
+
+class Archive:
+    """Each different tile is compressed once. Past the budget, the oldest keep only a checksum."""
+
+    def __init__(self, most_bytes: int) -> None:
+        self._most_bytes, self.bytes = most_bytes, 0
+        self._packed: OrderedDict[Tile, bytes] = OrderedDict()
+
+    def put(self, picture: Sample) -> list[Tile]:
+        whole, tiles = picture.area, []
+        for y in range(whole.y, whole.bottom, TILE):
+            for x in range(whole.x, whole.right, TILE):
+                part = picture.crop(Rect(x, y, TILE, TILE))
+                data = part.pixels.tobytes()
+                tiles.append(tile := Tile(part.area, isal_zlib.crc32(data)))
+                if tile not in self._packed:
+                    self._packed[tile] = isal_zlib.compress(data, 1)
+                    self.bytes += len(self._packed[tile])
+                self._packed.move_to_end(tile)
+        while self.bytes > self._most_bytes:
+            self.bytes -= len(self._packed.popitem(last=False)[1])
+        return tiles
+
+    def get(self, tiles: list[Tile], now: Sample) -> tuple[Sample, list[Rect]]:
+        """The picture, and the areas of it that are lost. `now` shows the same area today, and
+        supplies each dropped tile that has not changed."""
+        picture, lost = Sample(now.area, now.pixels.copy()), []
+        for tile in tiles:
+            into = picture.crop(tile.area).pixels
+            if packed := self._packed.get(tile):
+                into[:] = np.frombuffer(isal_zlib.decompress(packed), np.uint8).reshape(into.shape)
+            elif isal_zlib.crc32(into.tobytes()) != tile.checksum:
+                lost.append(tile.area)
+        return picture, lost

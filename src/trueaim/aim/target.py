@@ -1,0 +1,174 @@
+"""A target is its own pixels and what names it: a button's row, OK's dialog, a field's label."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import median
+
+import cv2
+import numpy as np
+
+from trueaim.aim import ink
+from trueaim.aim.geometry import Point, Rect
+from trueaim.aim.pixels import Pixels, Sample
+
+ABOVE, BELOW = 400, 160
+"""How far from a target its context can lie, in pixels. Across, it is the window's whole width."""
+# The rest are in lines: the height of the text round the target.
+LARGEST_CONTROL = (70, 7)
+LARGEST_DIALOG = (80, 45)
+ABOVE_LINES, BESIDE_LINES = 16, 30
+TWIN = 0.85
+
+
+def surroundings(area: Rect, within: Rect) -> Rect:
+    """All that the context of a target in `area` can cover."""
+    return Rect.between(within.x, area.y - ABOVE, within.right, area.bottom + BELOW).clip(within)
+
+
+@dataclass(frozen=True)
+class Context:
+    row: Rect
+    block: Rect
+    """Its dialog or card, or else what is above it."""
+    twins: list[Point]
+    """How far away each of its look-alikes is."""
+
+    def holds(self, phrase: Rect) -> bool:
+        return self.in_row(phrase) or self.block.overlaps(_midline(phrase))
+
+    def in_row(self, phrase: Rect) -> bool:
+        return self.row.overlaps(_midline(phrase))
+
+
+class Target:
+    """What is at `point` in `seen`, a grey picture of one window."""
+
+    def __init__(self, seen: Sample, point: Point) -> None:
+        self.seen, self.point = seen, point
+        close = seen.crop(point.around(1500, 260))
+        near = sorted(ink.phrases(close), key=lambda phrase: phrase.distance(point))
+        self.line = min(30, max(11, int(median([p.height for p in near[:9]] or [0]))))
+        self.box = self._control(close, near)
+        """The outline round it, if it has one."""
+        self.label = self.label_among(near)
+        self.area = Rect.hull([*self.label, self.box or point.around(self.line, self.line)])
+
+    def label_among(self, phrases: list[Rect]) -> list[Rect]:
+        """Those at the point, and the nearest in its outline."""
+        inside = [p for p in phrases if self.box and self.box.grow(2).holds(p.centre)]
+        nearest = min(inside, key=lambda phrase: phrase.distance(self.point), default=None)
+        return [p for p in phrases if p == nearest or p.distance(self.point) <= self.line / 2]
+
+    def context(self, now: Sample) -> Context:
+        """`now` may show look-alikes that have come since."""
+        twins = list({*self._twins(self.seen), *self._twins(now)})
+        area, line, whole = self.area, self.line, self.seen.area
+        top, bottom = area.y - ABOVE_LINES * line, area.bottom + line
+        row = Rect(whole.x, area.y, whole.width, area.height).grow(0, line // 3)
+        if pitches := [abs(twin.y) for twin in twins if abs(twin.y) > area.height // 2]:
+            gap = max(0, min(pitches) - area.height)
+            top, row = area.y - gap, row.grow(0, max(0, min(gap // 2, 2 * line) - line // 3))
+            bottom = row.bottom
+        across = area.grow(BESIDE_LINES * line)
+        block = Rect.between(across.x, top, across.right, bottom)
+        panel = self._panel
+        alone = not any(panel.holds(area.shift(*twin).centre) for twin in twins)
+        if alone and self._fits(panel, LARGEST_DIALOG) and panel != whole:
+            # A dialog's buttons may have a strip of their own, below the question.
+            block = Rect.between(panel.x, min(top, panel.y), panel.right, panel.bottom)
+        elif not twins and self._fits(whole, LARGEST_DIALOG):
+            block = Rect.between(whole.x, whole.y, whole.right, bottom)
+        if self.label and not twins:
+            # With no look-alikes, it is not told apart by anything beyond its own panel.
+            ends = panel if panel.height > 3 * area.height else whole
+            row = Rect.between(ends.x, row.y, min(ends.right, across.right), row.bottom)
+        return Context(row, block, twins)
+
+    def outline_kept(self, now: Sample) -> bool:
+        assert self.box
+        around = self.box.grow(2).clip(self.seen.area)
+        was, still = (_edges(sample.crop(around).pixels) for sample in (self.seen, now))
+        was[self.box.grow(-2).within(around)] = 0
+        slack = 2 * max(ink.WOBBLE, min(self.box.size) // 8) + 1
+        still = cv2.dilate(still, np.ones((slack, slack), np.uint8))
+        return bool((was > still).sum() <= 0.15 * was.sum())
+
+    @cached_property
+    def phrases(self) -> list[Rect]:
+        return ink.phrases(self._around)
+
+    @cached_property
+    def _around(self) -> Sample:
+        return self.seen.crop(surroundings(self.area, self.seen.area))
+
+    @cached_property
+    def _panel(self) -> Rect:
+        """The dialog, card or pane that it lies on."""
+        walls = _walls(self._around, self.phrases)
+        if self.box:
+            walls[self.box.grow(4).within(self._around.area)] = 0
+        return _room(walls, self._around.area, self.point)
+
+    def _control(self, close: Sample, phrases: list[Rect]) -> Rect | None:
+        box = _room(_walls(close, phrases), close.area, self.point)
+        closed = close.area.grow(-1).covers(box)
+        return box if closed and self._fits(box, LARGEST_CONTROL) else None
+
+    def _fits(self, box: Rect, lines: tuple[int, int]) -> bool:
+        return box.width <= lines[0] * self.line and box.height <= lines[1] * self.line
+
+    def _twins(self, picture: Sample) -> list[Point]:
+        """In its own column and its own row."""
+        if not (self.label or self.box):
+            return []
+        face = Rect.hull(self.label).grow(1) if self.label else self.area.grow(2)
+        whole, face = picture.area, face.clip(self.seen.area)
+        column = Rect(face.x, whole.y, face.width, whole.height)
+        row = Rect(whole.x, face.y, whole.width, face.height).grow(0, 1)
+        found: list[Point] = []
+        for strip in (picture.crop(column.grow(1, 0)), picture.crop(row)):
+            for corner in matches(self.seen.crop(face).pixels, strip, TWIN):
+                if not face.overlaps(Rect(*corner, *face.size).grow(-2)):
+                    found.append(Point(corner.x - face.x, corner.y - face.y))
+        return found
+
+
+def matches(patch: Pixels, picture: Sample, least: float, most: int = 60) -> list[Point]:
+    """The corner of each place that looks like `patch` in any colours, the best first."""
+    height, width = patch.shape
+    if not patch.size or height > picture.area.height or width > picture.area.width:
+        return []
+    scores = abs(ink.likeness(patch, picture.pixels))
+    found: list[Point] = []
+    while len(found) < most and (peak := cv2.minMaxLoc(scores))[1] >= least:
+        x, y = peak[3]
+        found.append(Point(picture.area.x + x, picture.area.y + y))
+        scores[max(0, y - height + 3) : y + height, max(0, x - width + 3) : x + width] = 0
+        scores[y, x] = 0
+    return found
+
+
+def _midline(phrase: Rect) -> Rect:
+    return Rect(phrase.x, phrase.centre.y, phrase.width, 1)
+
+
+def _edges(grey: Pixels) -> Pixels:
+    return (cv2.max(*ink.steps(grey)) >= ink.FAINTEST_LINE).view(np.uint8)
+
+
+def _walls(sample: Sample, phrases: list[Rect]) -> Pixels:
+    """The edges that are no part of a phrase."""
+    walls = _edges(sample.pixels)
+    for phrase in phrases:
+        walls[phrase.grow(1).within(sample.area)] = 0
+    return walls
+
+
+def _room(walls: Pixels, area: Rect, point: Point) -> Rect:
+    """The box of all that can be reached from `point` without crossing a wall."""
+    near = point.around(7, 7).clip(area)
+    rows, columns = np.nonzero(walls[near.within(area)] == 0)
+    spots = (Point(near.x + int(x), near.y + int(y)) for x, y in zip(columns, rows, strict=True))
+    start = min(spots, key=Rect(*point, 1, 1).distance, default=point)
+    *_, box = cv2.floodFill(walls, None, (start.x - area.x, start.y - area.y), (2,))
+    return Rect(*box).shift(area.x, area.y)

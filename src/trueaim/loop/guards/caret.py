@@ -1,0 +1,86 @@
+"""Where keys would go inside a window, which the window list cannot tell."""
+
+from trueaim.aim import boxes
+from trueaim.aim.geometry import Point, Rect
+from trueaim.aim.pixels import Sample
+from trueaim.errors import Reason, Refused
+from trueaim.loop import read_back
+from trueaim.loop.call import Call
+from trueaim.loop.session import Session
+from trueaim.system import uncovered
+
+BLINK_SECS = 1.3
+"""The slowest common caret blinks within this long of a click or a key."""
+PANEL_HEIGHT = 60
+"""A taller box is a dialog or a menu. A lower one may be a focus ring."""
+
+
+def check(call: Call) -> None:
+    """Refuses keys if a box that may have taken them has come since the last screenshot read."""
+    session = call.session
+    found = _new_boxes(call)
+    if not found:
+        return
+    control = read_back.focused_control(call)
+    holder = control.area if control else _await_blink(session, session.clock.now())
+    if holder is None or any(box.grow(4).holds(holder.centre) for box in found):
+        raise Refused(
+            Reason.FOCUS_MOVED,
+            "Something has opened or taken the focus in this window since your last look, so no "
+            "keys were sent. Check this frame.",
+        )
+
+
+def is_in_field_at(session: Session, point: Point, pressed: float) -> bool:
+    """Whether a caret has blinked, since that time, in the field that holds the point."""
+    with session.in_foreground():
+        caret = _await_blink(session, pressed)
+        display = session.display_at(point)
+        shown = caret is not None and display.covers(caret)
+        return bool(caret and shown and boxes.share_a_field(session.grey(display), point, caret))
+
+
+def _await_blink(session: Session, since: float) -> Rect | None:
+    mirror, clock = session.mirror, session.clock
+
+    def look(seconds: float) -> None:
+        mirror.until(clock.now() + seconds, learn=True)
+
+    left = since + BLINK_SECS - clock.now()
+    blinks = clock.wait_for(lambda: mirror.history.since(since, carets=True), left, look)
+    return blinks[-1].box if blinks else None
+
+
+def _new_boxes(call: Call) -> list[Rect]:
+    session, store = call.session, call.session.frame_store
+    focus = session.focus.expected
+    showing = session.backend.system.exposed(focus) if focus else []
+    for stored in store.up_to(call.read_through):
+        region = stored.frame.region
+        window = Rect.hull(showing or [region]).clip(region)
+        if stored.frame.kind in ("screenshot", "window") and window.area:
+            break
+    else:
+        return []
+    if session.focus.is_host(stored.focus):
+        return []  # The window was pictured without the focus, and is drawn anew with it.
+    seen, lost = store.seen(stored, session.grey)
+    now, own = session.grey(window), session.own_changes.since(stored.time)
+    expected = Sample(window, seen.crop(window).pixels.copy())
+    for change in own:
+        # Only the pixels that we changed: something else may have come before we did.
+        part = change.after.area.clip(window)
+        before, after = change.before.crop(part).pixels, change.after.crop(part).pixels
+        ours = before != after
+        expected.crop(part).pixels[ours] = after[ours]
+    moving = session.mirror.motion.moving(window, session.clock.now())
+    for box in (*lost, *moving, *uncovered([window], showing or [window])):
+        expected.crop(box).pixels[:] = now.crop(box).pixels
+    # A ring that we brought about may have gone on fading in after we last looked.
+    latest = [change.after.area for change in own if change.cause != "scroll"][-8:]
+    return [
+        box
+        for box in boxes.new_boxes(expected, now)
+        if box.height > PANEL_HEIGHT
+        or (focus == stored.focus and not any(map(box.overlaps, latest)))
+    ]

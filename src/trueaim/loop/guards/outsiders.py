@@ -1,0 +1,62 @@
+"""Surprises that come from outside: another agent's input, a window, or a change of focus."""
+
+from dataclasses import replace
+
+from trueaim.aim.geometry import Point
+from trueaim.errors import Reason, Refused
+from trueaim.loop.call import Call
+from trueaim.loop.guards.focus import TOOK_FOCUS
+from trueaim.loop.guards.surprise import Surprise
+from trueaim.loop.session import LastInput
+
+ANOTHER_AGENT = "another agent has used this desktop"
+
+
+def refuse(call: Call) -> None:
+    """Before input, which was written without knowing of any such change."""
+    if what := _news(call, ours=False):
+        call.surprise = Surprise(what)
+        if call.action.rests_on_a_frame:
+            raise Refused(
+                Reason.FOCUS_MOVED if what == TOOK_FOCUS else Reason.SKIPPED,
+                f"Not done: {what} since your last look. Check this frame.",
+            )
+
+
+def notice(call: Call, *, ours: bool = False) -> str:
+    """Before a picture: a sentence on any such change. With `ours`, our input may explain it."""
+    if what := _news(call, ours=ours):
+        call.surprise = Surprise(what)
+    return f"{what.capitalize()}." if what else ""
+
+
+def expect(
+    call: Call, point: Point | None = None, *, window: str | None = None, any_window: bool = False
+) -> None:
+    """Input is about to go to the window at `point`, to `window`, or else to the focused one."""
+    session = call.session
+    window = session.backend.system.window_at(point) if point else window or session.focus.expected
+    # What is no application's window, such as the desktop's own menu, can start anything.
+    any_window |= point is not None and window not in session.focus.windows
+    session.last_input = LastInput(window, any_window)
+
+
+def input_ended(call: Call) -> None:
+    session, judgement = call.session, call.judgement
+    if session.last_input and judgement:
+        session.last_input = replace(
+            session.last_input, ended=session.clock.now(), screen=judgement.after
+        )
+
+
+def _news(call: Call, *, ours: bool) -> str | None:
+    session, last = call.session, call.session.last_input
+
+    def caused(window: str | None) -> bool:
+        if not (ours and last):
+            return False
+        return last.any_window or window is None or session.focus.related(window, last.window)
+
+    what = session.focus.update(caused)
+    others = session.turnstile is not None and session.turnstile.others_acted()
+    return ANOTHER_AGENT if others and len(session.frame_store) else what

@@ -1,0 +1,120 @@
+"""Rule 2: a press goes only to the target that its frame showed, with what named it there."""
+
+from dataclasses import dataclass
+
+from trueaim.aim import stale
+from trueaim.aim.change import is_plaque
+from trueaim.aim.geometry import Point, Rect
+from trueaim.aim.relocate import relocate
+from trueaim.aim.stale import Movement, Witnesses
+from trueaim.aim.target import Target, surroundings
+from trueaim.errors import Reason, Refused
+from trueaim.loop import pictures
+from trueaim.loop.call import Call
+from trueaim.loop.frame_store import StoredFrame
+from trueaim.loop.judging.hover import HOVER_SECS
+from trueaim.system import uncovered
+from trueaim.system.tree import Element
+from trueaim.verdict.history import TICK_SECS
+
+LONGEST_WATCH_SECS = 2.5
+TOOLTIP_REACH = 60
+
+
+@dataclass
+class StaleCheck:
+    """Make it while the pointer settles, as reading the frame takes a few milliseconds."""
+
+    call: Call
+    stored: StoredFrame
+    point: Point
+
+    def __post_init__(self) -> None:
+        session = self.call.session
+        seen, self._lost = session.frame_store.seen(self.stored, session.grey)
+        self._window = session.backend.system.window_at(self.point)
+        showing = session.backend.system.exposed(self._window) if self._window else []
+        # A window that is wholly covered is under a clear overlay, which hides nothing.
+        showing = showing if any(part.holds(self.point) for part in showing) else [seen.area]
+        area = Rect.hull(showing).clip(seen.area)
+        self._hidden = uncovered([area], showing)
+        self.target = Target(seen.crop(area), self.point)
+
+    def run(self, control: Element | None = None) -> None:
+        """Raises the refusal, with a fresh screenshot. `control` is what the tree says is there."""
+        session, stored = self.call.session, self.stored
+        if any(map(surroundings(self.target.area, self.target.seen.area).overlaps, self._lost)):
+            raise session.frame_store.missing(stored.frame.id)
+        if self._window in session.focus.windows - stored.windows:
+            self._refuse("another window is there now")
+        deadline = session.clock.now() + LONGEST_WATCH_SECS
+        while True:
+            reason, doubts = self._compare(control)
+            if reason is None:
+                return
+            if not self._changes_again(doubts, deadline):
+                self._refuse(reason)
+
+    def _compare(self, control: Element | None) -> tuple[str | None, list[Rect]]:
+        """Also gives the areas whose motion, were it known, might explain the difference."""
+        session, doubts = self.call.session, []
+
+        def movement(area: Rect) -> Movement | None:
+            if (kind := session.mirror.history.movement(area, session.clock.now())) != "animation":
+                doubts.append(area)
+            return kind
+
+        known = Witnesses(
+            own=session.own_changes.since(self.stored.time),
+            movement=movement,
+            hidden=self._hidden + self._cursors() + self._tooltips(),
+            editable=control is not None and "editable" in control.states,
+            same_focus=session.focus.current == self.stored.focus,
+        )
+        now = session.mirror.live.crop(self.target.seen.area).grey()
+        return stale.why_stale(self.target, now, known), doubts
+
+    def _changes_again(self, doubts: list[Rect], deadline: float) -> bool:
+        """A clock that we have not watched for long shows what it is at its next tick."""
+        mirror, clock = self.call.session.mirror, self.call.session.clock
+        latest = [t[-1] for area in doubts[-1:] if (t := mirror.history.times(area, clock.now()))]
+        until = min(deadline, max(latest, default=0.0) + TICK_SECS)
+        earliest, again = clock.now() + 0.1, False
+        while clock.now() < (earliest if again else until):
+            changes = mirror.until(until, learn=True)
+            again |= any(map(doubts[-1].overlaps, changes.moving + changes.unexplained))
+        return again
+
+    def _cursors(self) -> list[Rect]:
+        session = self.call.session
+        places = {self.stored.pointer, session.driver.position()}
+        cursors = map(session.backend.capture.cursor_at, filter(None, places))
+        return list(filter(None, cursors)) if len(places) > 1 else []
+
+    def _tooltips(self) -> list[Rect]:
+        """One that a page draws itself comes beside the pointer, after that has rested a while."""
+        session = self.call.session
+        arrival, mirror = session.arrival, session.mirror
+        if not (arrival and session.hovered):
+            return []
+        soon = max(arrival.time, self.stored.time), arrival.time + HOVER_SECS
+        return [
+            box.grow(2)
+            for time, box in mirror.unexplained
+            if soon[0] < time < soon[1]
+            and 0 < box.distance(arrival.point) < TOOLTIP_REACH
+            and not any(map(box.overlaps, self.target.label))
+            and is_plaque(session.hovered, mirror.live, box)
+        ]
+
+    def _refuse(self, reason: str) -> None:
+        call, display = self.call, self.call.session.display_at(self.point)
+        frame = pictures.screenshot(call, display)
+        advice = "Aim again from this fresh frame."
+        if found := relocate(self.target, call.session.grey(display)):
+            x, y = frame.from_screen(found)
+            call.result.facts["target_now"] = {"frame": frame.id, "x": x, "y": y}
+            advice = f"It seems to be at ({x},{y}) of this fresh frame now."
+        name = self.stored.frame.id
+        message = f"The target is not as frame {name} showed it: {reason}. Nothing was pressed."
+        raise Refused(Reason.STALE, f"{message} {advice}")

@@ -1,0 +1,124 @@
+"""Rule 1: input rests on a frame that the model has read.
+
+Several calls may come from one reply, all written before any of their results was read. So after a
+surprise, input is refused until a call proves that its author has read of it: by naming a frame
+made since, or by belonging to a later turn.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from trueaim.clock import Clock
+from trueaim.errors import Reason, Refused
+from trueaim.loop.frame_store import FrameStore
+from trueaim.protocol.actions import ACTIONS, Action, Click, Drag, ElementUse
+from trueaim.protocol.messages import READING_SECS, Request, Result
+
+
+@dataclass
+class Surprise:
+    what: str
+    """Completes "before you could read that ..."."""
+    excuse: Callable[[], bool] | None = None
+    """A slow test, made only if a call would be skipped, that it was no surprise after all."""
+
+
+@dataclass
+class _Unread:
+    surprise: Surprise
+    serial: int
+    """Of the first frame that was made at or after it."""
+    frame: str
+
+
+class SurpriseGuard:
+    def __init__(self, frames: FrameStore, clock: Clock) -> None:
+        self._frames, self._clock = frames, clock
+        self._unread: _Unread | None = None
+        self._ended = -math.inf
+        self._turn: str | None = None
+        self._first_serial = 1
+        self.read_through = 0
+        """The serial of the latest frame that the caller is known to have read."""
+        self.paused_after = 0
+        """The same for frames that it has had time to read."""
+
+    def begin(self, request: Request) -> None:
+        # The wait for a person's answer to our own question is no time for reading.
+        answered = request.approved or request.rejected
+        if not answered and self._clock.now() - self._ended >= READING_SECS:
+            self.paused_after = self._frames.serial
+        if request.turn is not None and request.turn != self._turn:
+            self.read_through = self._frames.serial
+        self._turn, self._first_serial = request.turn, self._frames.serial + 1
+
+    def admit(self, action: Action) -> None:
+        # An adapter that knows the turns names frames itself, which proves nothing.
+        if self._turn is None:
+            self.read_through = max(self.read_through, self._frames.serial_of(action.named_frame))
+        unread = self._unread
+        if unread and self.read_through >= unread.serial:
+            unread = self._unread = None
+        if not unread or not action.rests_on_a_frame:
+            return
+        # Rule 2 guards a pointer call's target. Nothing guards keys, so time never lets them by.
+        if (
+            self.paused_after >= unread.serial
+            and action.effect != "keyboard"
+            and self._turn is None
+        ):
+            return
+        excuse, unread.surprise.excuse = unread.surprise.excuse, None
+        if excuse and excuse():
+            self._unread = None
+            return
+        raise Skipped(unread.surprise.what)
+
+    def end(self, result: Result, surprise: Surprise | None, named: str | None) -> None:
+        """Gives the result of a surprise, or of a skipped call, an id to go on from."""
+        if surprise:
+            # A later surprise must not take the place of an earlier one that has no excuse.
+            surprise.excuse = None if self._unread else surprise.excuse
+            frame, note = result.frame.id if result.frame else None, ""
+            if frame is None:
+                known = named if named in self._frames else self._frames.last_screenshot
+                frame = self._frames.rename(known)
+                note = f", which is {known} again" if known in self._frames else ""
+            self._unread = _Unread(surprise, self._first_serial, frame)
+            if self._turn is None:
+                result.text += f" Name frame {frame}{note}, or a later one, with your next keys."
+        if self._unread and (surprise or result.refusal == Reason.SKIPPED):
+            result.resume = self._unread.frame
+            if not surprise and self._turn is None:
+                result.text += f" Then name frame {result.resume}, or a later one."
+        self._ended = self._clock.now()
+
+
+class Skipped(Refused):
+    """Is itself no new surprise, so the id that the first one gave still serves."""
+
+    def __init__(self, what: str) -> None:
+        message = f"Not done: this was sent before you could read that {what}. Check that first."
+        super().__init__(Reason.SKIPPED, message)
+
+
+def surprise_in(
+    request: Request, action: Action | None, result: Result, refusal: Refused | None
+) -> Surprise | None:
+    """What in a call's own outcome its author cannot have planned for."""
+    kind = ACTIONS.get(request.action)
+    if (action.effect if action else kind and kind.writes) == "nothing":
+        return None
+    name = kind.name if kind else "last"
+    if refusal:
+        # An `unapproved` that we give is a question. Its answer comes as another request.
+        question = refusal.reason == Reason.UNAPPROVED and not request.rejected
+        skipped = question or isinstance(refusal, Skipped)
+        return None if skipped else Surprise(f"your {name} call was refused ({refusal.reason})")
+    presses = isinstance(action, Click | Drag | ElementUse) and action.effect == "pointer"
+    if presses and result.verdict != "changed":
+        return Surprise(f"your {name} call was {result.verdict}")
+    if result.facts.get("text_matches") is False:
+        return Surprise("the field's text does not match")
+    return None
