@@ -23,7 +23,7 @@ def main():
     add("--seed", type=int, default=1)
     add("--families", nargs="+")
     add("--screen", choices=SCREENS)
-    add("--jobs", type=int, default=2, help="desktops to run at once")
+    add("--jobs", type=int, default=4, help="desktops to run at once")
     options = parser.parse_args()
     with ProcessPoolExecutor(options.jobs) as pool:
         done = pool.map(partial(run_desk, options), range(len(DESKS)))

@@ -71,7 +71,8 @@ function chooseStyle() {
     .action {font:inherit;white-space:nowrap;${rest};transition:all ${pick([0, 0, 0.1, 0.2])}s}
     .action:hover {${hover}}
     .row:hover {${pick(['', `background:${s.tint}`])}}
-    .selected, .selected * {background:${s.accent};color:#fff}
+    .selected {background:${s.accent} !important}
+    .selected, .selected * {color:#fff !important}
     input {font:inherit;color:inherit;background:${s.paper};border:1px solid ${dark ? '#777' : '#999'};${pad}}
     input:focus, .action:focus {outline:2px solid ${s.accent};outline-offset:${pick([0, 2])}px}
     @keyframes spin {to {transform:rotate(1turn)}}`;

@@ -6,9 +6,14 @@ import pytest
 
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Sample
-from trueaim.aim.stale import why_gone
+from trueaim.aim.stale import Witnesses, why_stale
+from trueaim.aim.target import Target
 
 AREA = Rect(0, 0, 700, 300)
+
+
+def why_gone(seen, now, point):
+    return why_stale(Target(seen, point), now, Witnesses())
 
 
 def button(label, box, scale):
@@ -33,11 +38,11 @@ def test_one_changed_digit_is_seen_from_anywhere_on_the_button(box, scale):
     points = (
         Point(x, box.centre.y + dy) for x in range(box.x + 8, box.right - 8, 6) for dy in (-12, 0)
     )
-    assert [point for point in points if not why_gone(seen, now, point, [])] == []
+    assert [point for point in points if not why_gone(seen, now, point)] == []
 
 
 @pytest.mark.parametrize(
-    ("levels", "gone"), [((120, 60, 90), True), ((60, 140, 120), False)], ids=["shuffled", "lit"]
+    ("levels", "gone"), [((120, 60, 90), True), ((30, 90, 120), False)], ids=["shuffled", "other"]
 )
 def test_plain_swatches_are_known_by_their_order(levels, gone):
     def strip(levels):
@@ -46,7 +51,7 @@ def test_plain_swatches_are_known_by_their_order(levels, gone):
             grey[Rect(200 + 30 * index, 140, 24, 24).within(AREA)] = level
         return Sample(AREA, grey)
 
-    assert bool(why_gone(strip((60, 90, 120)), strip(levels), Point(242, 152), [])) == gone
+    assert bool(why_gone(strip((60, 90, 120)), strip(levels), Point(242, 152))) == gone
 
 
 @pytest.mark.parametrize("strength", [0.3, 0.6])
@@ -56,4 +61,4 @@ def test_a_backdrop_covers_the_target_whether_or_not_its_dialog_is_in_view(dialo
     seen = button("32457", box, 0.5)
     dimmed = (seen.pixels * (1 - strength)).astype(np.uint8)
     dimmed[dialog.within(AREA)] = 250
-    assert why_gone(seen, Sample(AREA, dimmed), box.centre, []) == "something now covers it"
+    assert why_gone(seen, Sample(AREA, dimmed), box.centre) == "something now covers it"

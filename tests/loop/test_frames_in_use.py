@@ -31,7 +31,7 @@ def test_a_point_off_the_frame_is_refused_and_an_earlier_fit_is_named(world):
 
 
 def test_frames_from_another_run_and_expired_ones_are_refused(world, monkeypatch):
-    monkeypatch.setattr(frame_store, "MOST_BYTES", 640 * 400 * 3)
+    monkeypatch.setattr(frame_store, "MOST_FRAMES", 3)
     first, *_ = (world.desktop.screenshot() for _ in range(4))
     assert "expired" in refusal(world.desktop.click, 5, 5, first)
     assert "another run" in refusal(world.desktop.click, 5, 5, Simulated().desktop.screenshot())

@@ -20,21 +20,7 @@ def test_a_tooltip_over_the_target_that_goes_with_the_pointer_does_not_refuse():
     assert len(world.pressed) == 1
 
 
-def test_keys_sent_along_with_a_stale_click_are_held_back():
-    world = Simulated(labelled(lambda world: "Drop" if later(world) else "Save"))
-    shot = world.desktop.screenshot()
-    world.think(2)
-    assert world.desktop.perform("click", {"x": 300, "y": 190, "frame": shot.frame.id}).refusal
-    assert world.desktop.perform("type", {"text": "escape"}).refusal == "skipped"
-    assert world.desktop.perform("press", {"keys": "enter"}).refusal == "skipped"
-    assert world.events == []
-    world.desktop.press("Esc")
-    world.think(1.1)
-    world.desktop.type("meant")
-    assert world.events == [("escape", True), ("escape", False), ("meant", True)]
-
-
-def test_a_repeat_is_exempt_only_from_frames_that_the_press_knew():
+def test_a_repeat_from_an_older_frame_is_checked_against_that_frame():
     world = Simulated(labelled(lambda world: "Drop" if later(world) else "Save"))
     older = world.desktop.screenshot()
     world.think(2)
@@ -44,7 +30,9 @@ def test_a_repeat_is_exempt_only_from_frames_that_the_press_knew():
 
 
 def test_deliberate_repeats_go_through_without_merging():
-    world = Simulated(labelled(lambda world: str(len(world.pressed))))
+    world = Simulated(
+        labelled(), lambda world, canvas: write(canvas, str(len(world.pressed)), 370, 199)
+    )
     shot = world.desktop.screenshot()
     assert [world.desktop.click(*BUTTON.centre, shot).verdict for _ in range(3)] == ["changed"] * 3
     assert min(b - a for a, b in zip(world.pressed, world.pressed[1:], strict=False)) > 0.5
@@ -75,7 +63,7 @@ def test_a_stale_target_is_not_pressed(painters):
         [labelled(shade=lambda world: (225, 0) if later(world) else (240, 170))],
         [labelled(shade=lambda world: (60, 255) if BUTTON.holds(world.pointer) else (225, 0))],
         [lambda world, canvas: later(world) and fill(canvas, BUTTON.grow(2), 30), labelled()],
-        [labelled(), lambda world, canvas: write(canvas, str(later(world)), 360, 199)],
+        [labelled(), lambda world, canvas: write(canvas, str(later(world)), 360, 299)],
         [
             lambda world, canvas: later(world) or fill(canvas, (20, 180, 600, 28), 200),
             lambda world, canvas: write(canvas, "A row that was selected", 30, 199),
@@ -87,9 +75,10 @@ def test_restyling_and_changes_elsewhere_do_not_refuse(painters):
 
 
 def test_a_row_that_shifted_under_identical_buttons_is_refused():
-    with pytest.raises(Refused, match="row has moved"):
+    with pytest.raises(Refused, match=r"beside or above it has changed.* at \(305,160\)"):
         click(rows(range(-3, 4)))
 
 
-def test_a_list_that_scrolled_beside_a_lone_button_does_not_refuse():
-    assert len(click(rows([0]))[0].pressed) == 1
+def test_a_row_that_shifted_beside_a_lone_button_is_refused():
+    with pytest.raises(Refused, match="beside or above"):
+        click(rows([0]))

@@ -26,7 +26,7 @@ class ToolsetRoute(Claude):
         self.adapter = anthropic.ComputerToolset(desktop, confirm=lambda _: True, **options)
 
     def send(self, call):
-        block = self.adapter.tool_result(tool_use(*call))
+        block = self.adapter.tool_result(tool_use(*call), object())
         return seen(block["content"], block.get("is_error", False))
 
 
@@ -36,7 +36,7 @@ class DatedRoute(Claude):
 
     def send(self, call):
         try:
-            return seen(self.adapter.call({"action": call[0], **call[1]}), False)
+            return seen(self.adapter.call({"action": call[0], **call[1]}, object()), False)
         except ToolError as error:
             return seen(error.content, True)
 
@@ -57,7 +57,8 @@ class GeminiRoute(Gemini):
         self.adapter = gemini.Computer(desktop, **options)
 
     def send(self, call):
-        reply = self.adapter.respond(types.FunctionCall(id="c", name=call[0], args=call[1]))
+        [part] = self.adapter.respond_all([types.FunctionCall(id="c", name=call[0], args=call[1])])
+        reply = part.function_response
         parts = [part.model_dump(mode="json", exclude_none=True) for part in reply.parts]
         self.response = reply.response
         return seen([reply.response, parts], "error" in reply.response)

@@ -1,4 +1,5 @@
 import asyncio
+import re
 
 import yaml
 from amplifier_core.loader import ModuleLoader
@@ -28,7 +29,9 @@ def test_the_documented_plan_loads_and_hits_the_dot(desk, page):
         shot = await tools["computer_screenshot"].execute({})
         x, y = find(Seen({}, {}, shot.model_dump()["content"]).images[0])
         click = tools["computer_mouse_click"].execute
-        results = await click({"x": 5000, "y": y}), await click({"x": x, "y": y})
+        refused = await click({"x": 5000, "y": y})
+        frame = re.search(r"Name frame (\w+)", refused.output)[1]
+        results = refused, await click({"x": x, "y": y, "frame": frame})
         await close()
         return results
 

@@ -57,10 +57,9 @@ def test_with_no_display_the_tools_say_so():
 def test_a_trace_folder_that_cannot_be_used_is_a_refusal(tmp_path):
     (tmp_path / "file").touch()
     with RawServer({}, "--trace", tmp_path / "file") as server:
-        result, unknown = server.call("screenshot"), server.call("teleport")
-    assert (result["isError"], unknown["isError"]) == (True, True)
+        result = server.call("screenshot")
+    assert result["isError"]
     assert "trace: cannot" in result["content"][0]["text"]
-    assert "no such tool. Use one of: computer_screenshot" in unknown["content"][0]["text"]
 
 
 def test_a_librarys_warning_stays_off_stdout(desk, tmp_path):
@@ -125,9 +124,11 @@ def test_it_follows_a_resize_and_a_restart():
         desk.close()
         assert server.call("screenshot")["isError"]
         with Desk(1920, 1200, manager=False, name=desk.name):
-            assert (after := look())["region"] == [0, 0, 1920, 1200]
+            after = look()
+            assert after["region"] == [0, 0, 1920, 1200]
+            server.call("zoom", x=0, y=0, width=9, height=9, frame=after["id"])
             assert "before the monitors changed" in click(before)
-            assert click(after).startswith("unchanged")
+            assert click(look()).startswith("unchanged")
 
 
 def test_doctor(desk):

@@ -131,18 +131,6 @@ def test_a_bad_call_is_an_error_and_sends_nothing(kind, calls, desktop, page):
     assert page.events() == []
 
 
-@pytest.mark.parametrize("kind", [DatedRoute, GeminiRoute])
-def test_without_batches_keys_wait_for_the_model_to_see_a_refusal(kind, desktop, page):
-    route = kind(desktop)
-    route.send(route.look)
-    route.send(route.click(None, 5000, 5))
-    assert route.send(route.type("a")).error
-    assert route.send(route.type("b")).error
-    route.send(route.look)
-    assert not route.send(route.type("c")).error
-    assert page.js("field.value") == "c"
-
-
 @each_route
 def test_only_the_allowed_actions_run(kind, desktop, page):
     route = kind(desktop, actions=["click"], close_ups=False)

@@ -38,7 +38,7 @@ def test_overlapping_calls_run_in_order_and_stop_at_a_refusal(desktop, page):
     tools = Tools(desktop)
 
     async def turn(*texts):
-        calls = (tools.acall("computer_keyboard_type", {"text": text}) for text in texts)
+        calls = (tools.acall("computer_keyboard_type", {"text": t}, turn=texts) for t in texts)
         return [result.refusal for result in await asyncio.gather(*calls)]
 
     assert asyncio.run(turn("a", "b", "", "c")) == [None, None, "bad_input", "skipped"]

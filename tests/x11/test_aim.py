@@ -6,6 +6,7 @@ import trueaim
 from tests.rig.browser import Browser
 from tests.rig.desk import Desk
 from tests.rig.sight import find
+from trueaim.aim.geometry import Point
 
 
 def dot(x, y):
@@ -58,3 +59,17 @@ def test_a_second_monitor_and_an_effect_on_the_first():
             assert browser.presses() == [(2001, 903)]
             assert [frame.kind for frame in result.frames] == ["screenshot", "close-up"]
             assert result.frames[0].region == (0, 0, 1024, 768)
+
+
+def test_the_first_of_sixty_different_4k_frames_is_still_usable():
+    words = "Array.from({length: 9000}, () => Math.random().toString(36).slice(2, 9)).join(' ')"
+    with Desk(3840, 2160) as desk, Browser(desk) as browser, trueaim.connect(desk.name) as desktop:
+        browser.show(
+            "<button style='margin:90px'>Save</button><p id=text style='margin-top:200px'>"
+        )
+        first = desktop.screenshot().frame
+        for _ in range(59):
+            browser.js(f"text.textContent = {words}; 0")
+            desktop.screenshot()
+        desktop.click(*first.from_screen(Point(110, 100)), first)
+        assert len(browser.presses()) == 1

@@ -13,9 +13,11 @@ FAINTEST_LINE, FAINTEST_INK = 6, 24
 """Steps in grey level from one pixel to the next."""
 SHORTEST_ACROSS, SHORTEST_DOWN = 25, 19
 """A straight edge this long is a line, and no part of a letter."""
-SMALLEST_OUTLINE = 14
+SMALLEST_OUTLINE, SMALLEST_ICON, TALLEST_STEM = 13, 16, 14
 WOBBLE = 2
 """Hover styles lift or press a control by this many pixels."""
+_GROWTH = [(1 + n / 50, down) for n in range(11) for down in {1, 1 + n / 50}]
+"""Across and down. Bold type is wider, and a zoom is taller too."""
 
 
 def steps(grey: Pixels) -> tuple[Pixels, Pixels]:
@@ -40,14 +42,10 @@ def phrases(sample: Sample) -> list[Rect]:
     """The box of each icon, and of each run of words."""
     if not sample.area.area:
         return []
-    down, across = steps(sample.pixels)
-    rules = runs(down >= FAINTEST_LINE, SHORTEST_ACROSS, 1)
-    uprights = runs(across >= FAINTEST_LINE, 1, SHORTEST_DOWN)
-    ink = ((down >= FAINTEST_INK) > rules) | ((across >= FAINTEST_INK) > uprights)
-    letters, spaced = np.zeros_like(rules), np.zeros_like(rules)
-    for box in pieces(ink.view(np.uint8)):
-        if not _is_decoration(box, ink, rules):
-            x, y, width, height = box
+    ink = _ink(sample.pixels)
+    letters, spaced = np.zeros_like(ink), np.zeros_like(ink)
+    for x, y, width, height in pieces(ink):
+        if width > 3 or height < TALLEST_STEM:
             space = min(height, 24) // 3 + 1
             letters[y : y + height, x : x + width] = 1
             spaced[y : y + height, max(0, x - space) : x + width + space] = 1
@@ -59,23 +57,39 @@ def phrases(sample: Sample) -> list[Rect]:
     return found
 
 
-def _is_decoration(box: Rect, ink: Pixels, rules: Pixels) -> bool:
-    """A caret, an empty outline, or a rounded corner at the end of a line."""
-    x, y, width, height = box
-    if width <= 3 and height >= SMALLEST_OUTLINE:
-        return True
-    if min(width, height) >= SMALLEST_OUTLINE and width > 0.8 * height:
-        dx, dy = width // 4, height // 4
-        if not ink[y + dy : y + height - dy, x + dx : x + width - dx].any():
-            return True
-    beside = rules[max(0, y - 2) : y + height + 2, max(0, x - 2) : x + width + 2]
-    # An underline runs on beneath its letters.
-    return bool(beside.any() and beside.any(axis=0).mean() < 0.7 and width <= 4 + 1.5 * height)
+def _ink(grey: Pixels) -> Pixels:
+    """The strong edges, less lines, the corners and sides that join them, and empty outlines."""
+    down, across = steps(grey)
+    even = cv2.dilate(across, np.ones((2, 1), np.uint8)) < FAINTEST_LINE
+    rules = runs((down >= FAINTEST_LINE) & even, SHORTEST_ACROSS, 1)
+    edges = ((cv2.max(down, across) >= FAINTEST_LINE) > rules).view(np.uint8)
+    found = cv2.connectedComponentsWithStats(edges)
+    labels: Pixels = found[1]
+    stats: Pixels = found[2]
+    ends = rules - cv2.erode(rules, np.ones((1, 3), np.uint8))
+    dropped = np.zeros(len(stats), bool)
+    dropped[labels[cv2.dilate(ends, np.ones((3, 3), np.uint8)) > 0]] = True
+    lefts, tops, widths, heights, sizes = stats.T
+    # Words that touch a line are far denser than a corner, and wider than a box's side.
+    sparse = sizes <= np.maximum(4 * (widths + heights), 0.3 * widths * heights)
+    dropped &= sparse | ((heights >= SHORTEST_DOWN) & (widths < 0.75 * heights))
+    roomy = (np.minimum(widths, heights) >= SMALLEST_OUTLINE) & (widths > 0.8 * heights)
+    for label in np.flatnonzero(roomy & ~dropped)[:400]:
+        x, y, dx, dy = lefts[label], tops[label], widths[label] // 4, heights[label] // 4
+        middle = labels[y + dy + 1 : y + 3 * dy, x + dx + 1 : x + 3 * dx]
+        dropped[label] = not (middle == label).any()
+    dropped[0] = True
+    uprights = runs(across >= FAINTEST_LINE, 1, SHORTEST_DOWN)
+    strong = (down >= FAINTEST_INK) | ((across >= FAINTEST_INK) > uprights)
+    ink: Pixels = (strong & ~dropped[labels]).view(np.uint8)
+    return ink
 
 
 def same(old: Pixels, new: Pixels) -> bool:
     """Whether two pictures of one phrase differ only in colours, an underline or a caret."""
     if not old.size or np.array_equal(old, new):
+        return True
+    if _without_lines((cv2.absdiff(old, new) > FAINTEST_INK).view(np.uint8)).sum() < 2:
         return True
     (was, old_colours), (now, new_colours) = _strokes(old), _strokes(new)
     # Light on dark is drawn bolder than dark on light, so a new colour allows more difference.
@@ -84,7 +98,7 @@ def same(old: Pixels, new: Pixels) -> bool:
     if _without_lines(differs).sum() < (4 if recoloured else 2):
         return True
     # An icon of several colours has no one ink, so it is known by its edges.
-    icon = min(old.shape) >= SMALLEST_OUTLINE + 2 and old.shape[1] < 1.4 * old.shape[0]
+    icon = min(old.shape) >= SMALLEST_ICON and old.shape[1] < 1.4 * old.shape[0]
     return recoloured and icon and likeness(_edges(old), _edges(new)).max() > 0.6
 
 
@@ -101,11 +115,19 @@ def stays(box: Rect, old: Sample, new: Sample, dx: int = 0, dy: int = 0) -> bool
 
 def resembles(box: Rect, old: Sample, new: Sample) -> bool:
     """Whether the phrase is still there, though a hover style has enlarged or emboldened it."""
-    was = _edges(old.crop(box.grow(2)).pixels, 1.5)
-    now = _edges(new.crop(box.grow(12 + box.width // 4, 8 + box.height // 2)).pixels, 1.5)
-    for across, down in ((1, 1), (1.05, 1.05), (1.1, 1), (1.1, 1.1), (1.18, 1), (1.2, 1.2)):
+
+    def letters(sample: Sample, area: Rect) -> Pixels:
+        # Without the band that any line of text makes, which would match any other words.
+        strokes = cv2.GaussianBlur(sample.crop(area).pixels.astype(np.float32), (0, 0), blur)
+        pattern: Pixels = strokes - cv2.blur(strokes, (box.height | 1, 1))
+        return pattern
+
+    blur = max(0.8, box.height / 16)
+    was = letters(old, box.grow(1))
+    now = letters(new, box.grow(12 + box.width // 4, 8 + box.height // 2))
+    for across, down in _GROWTH:
         grown = cv2.resize(was, None, fx=across, fy=down)
-        if all(np.less_equal(grown.shape, now.shape)) and likeness(grown, now).max() > 0.85:
+        if all(np.less_equal(grown.shape, now.shape)) and abs(likeness(grown, now)).max() > 0.75:
             return True
     return False
 
@@ -127,17 +149,19 @@ def _strokes(grey: Pixels) -> tuple[Pixels, tuple[float, float]]:
 
 
 def _without_lines(differs: Pixels) -> Pixels:
+    """Takes out a few rows and columns: an underline or a ring's edge, and a caret."""
     height, width = differs.shape
-    lines = np.zeros_like(differs)
-    for shape in ((max(11, min(width // 2, 25)) | 1, 1), (1, max(9, height - 2) | 1)):
-        straight = runs(differs, *shape)
-        lines |= straight & ~runs(straight, 5, 5)
-    # The rest of a row that holds an underline is the same underline, broken by descenders.
-    lines[lines.sum(axis=1) >= 11] = 1
-    kept: Pixels = differs > cv2.dilate(lines, np.ones((3, 3), np.uint8))
+    kept = differs.copy()
+    ruled = runs(differs, max(11, min(width // 2, 25)) | 1, 1).max(axis=1)
+    if ruled.sum() <= 2 + height // 8 and not ruled[height // 4 : height * 3 // 5].any():
+        # The rest of such a row is the same line, broken by descenders.
+        kept[np.convolve(ruled, [1, 1, 1])[1:-1] > 0] = 0
+    upright = runs(differs, 1, max(9, height * 7 // 10) | 1).any(axis=0)
+    if upright.sum() <= 2 + height // 12:
+        kept[:, upright] = 0
     return kept
 
 
-def _edges(grey: Pixels, blur: float = 0.8) -> Pixels:
+def _edges(grey: Pixels) -> Pixels:
     edges = np.sqrt(cv2.max(*steps(grey)).astype(np.float32))
-    return cv2.GaussianBlur(edges, (0, 0), blur)
+    return cv2.GaussianBlur(edges, (0, 0), 0.8)

@@ -50,10 +50,12 @@ class Witnesses:
     """What is known of the time since the frame."""
 
     own: Sequence[OwnChange] = ()
-    movement: Callable[[Rect], Movement | None] = field(default=lambda _: None)
-    """How an area keeps changing by itself, if it does."""
+    movement: Callable[[Rect, bool], Movement | None] = field(default=lambda *_: None)
+    """How an area keeps changing by itself, if it does. With True, counting only cells of text."""
     hidden: Sequence[Rect] = ()
     """Where the target's window does not show."""
+    pointer: Point | None = None
+    """Where it was in the frame."""
     editable: bool = False
     """The target is a text field, so its text is not its label."""
     same_focus: bool = True
@@ -98,22 +100,27 @@ class _Comparison:
         reach = self.target.line
         areas = merge((b.shift(*self.area[:2]).grow(24 * reach, 3 * reach) for b in boxes), 0)
 
-        def gone(old: Sample, new: Sample) -> list[Rect]:
+        def sort(old: Sample, new: Sample) -> dict[Rect, bool]:
             found = (p for area in areas for p in ink.phrases(old.crop(area.clip(self.area))))
-            touched = (p for p in found if self.differs.crop(p).pixels.any())
-            return [phrase for phrase in touched if not ink.stays(phrase, old, new)]
+            return {p: ink.stays(p, old, new) for p in found if self.differs.crop(p).pixels.any()}
 
-        return gone(self.seen, self.now), gone(self.now, self.seen)
+        def gone(these: dict[Rect, bool], those: dict[Rect, bool]) -> list[Rect]:
+            # A close-fitting highlight or ring joins a phrase's box, in one picture only.
+            kept = [phrase.grow(2, 5) for phrase in those if those[phrase]]
+            return [p for p in these if not these[p] and not any(box.covers(p) for box in kept)]
+
+        then, now = sort(self.seen, self.now), sort(self.now, self.seen)
+        return gone(then, now), gone(now, then)
 
     def _itself_kept(self, lost: list[Rect], added: list[Rect]) -> bool:
         target = self.target
         lost = [p for p in target.label if not ink.stays(p, self.seen, self.now)]
-        added = target.label_among(added)
+        everything, added = added, target.label_among(added)
         if target.label and not lost:
             # A hover may add an icon beside the label, but not under the pointer.
             added = [p for p in added if p.grow(2).holds(target.point) or not self._is_ours(p)]
             added = [p for p in added if not any(map(p.overlaps, target.label)) or self._grew(p)]
-        shape_kept = bool(target.label) or self._shape_kept()
+        shape_kept = bool(target.label) or self._shape_kept(everything)
         if shape_kept and not (lost or added):
             return True
         changes = lost + added or [target.area]
@@ -130,27 +137,36 @@ class _Comparison:
         # A box that we filled, emptied or ticked is still the same box.
         tick = max(target.box.size) <= 3 * target.line
         refilled = self.known.editable or tick or not (target.label and added)
-        return refilled and (tick or ours != {"hover"}) and target.outline_kept(self.now)
+        return (
+            refilled and (tick or ours != {"hover"}) and target.outline_kept(target.box, self.now)
+        )
 
     def _grew(self, phrase: Rect) -> bool:
         """Whether the label has gained letters, and has not merely had an icon put beside it."""
         return self._causes(phrase) != {"hover"}
 
-    def _shape_kept(self) -> bool:
+    def _shape_kept(self, added: list[Rect]) -> bool:
         """A target with no ink is known by its outline, or by having none."""
         target = self.target
         if not self.differs.crop(target.area.grow(2)).pixels.any():
             return True
         if target.box:
-            return target.outline_kept(self.now) and not self._recoloured_alone()
-        box = Target(self.now, target.point).box
-        # A highlight on its row is no new control.
-        return box is None or box.width > 12 * box.height
+            return target.outline_kept(target.box, self.now) and not self._recoloured(target.box)
+        after = Target(self.now, target.point)
+        if after.box and any(map(after.box.covers, added)) and not self._is_ours(added[0]):
+            return False
+        if not self._recoloured(target.area):
+            return True
+        # A highlight on its row or cell is no new shape.
+        shapes = ((one, one.panel) for one in (target, after) if one.panel.height > 4 * one.line)
+        return all(
+            one.outline_kept(shape, self.now if one is target else self.seen)
+            for one, shape in shapes
+        )
 
-    def _recoloured_alone(self) -> bool:
+    def _recoloured(self, box: Rect) -> bool:
         """A plain shape's colour is its label, unless we changed it."""
-        assert self.target.box
-        face = self.target.box.grow(-min(self.target.box.size) // 4)
+        face = box.grow(-(min(box.size) // 4))
         old, new = (sample.crop(face).pixels for sample in (self.seen, self.now))
         if abs(np.median(old) - np.median(new)) <= 2 * ink.FAINTEST_LINE:
             return False
@@ -171,7 +187,9 @@ class _Comparison:
                     return False
                 if (nameless or context.in_row(phrase)) and self._moved(phrase, old, new):
                     return False
-        lost = [phrase for phrase in lost if not self._restyled(phrase)]
+        lost = [
+            phrase for phrase in lost if not (self._restyled(phrase) or self._is_animated(phrase))
+        ]
         return not (nameless and lost) or self._still_told_apart(lost, context)
 
     def _still_told_apart(self, lost: list[Rect], context: Context) -> bool:
@@ -179,20 +197,25 @@ class _Comparison:
         names = [p for p in target.phrases if context.holds(p) and p not in target.label]
         kept = [p for p in names if not any(map(p.overlaps, lost))]
         if not context.twins:
-            if all(map(self.known.movement, lost)):
+            if all(map(self._movement, lost)):
                 return True
             nearest = min(names, key=lambda p: p.distance(target.area.centre), default=None)
             return nearest in kept if target.box else bool(kept)
 
-        def tells_from(twin: Point, phrase: Rect, picture: Sample) -> bool:
+        def differs(phrase: Rect, twin: Point) -> bool:
             # Words in a side panel are no part of the row: the twin has none in that place.
-            there = picture.crop(phrase.shift(*twin).grow(2, 4))
-            level = any(abs(p.y - twin.y - phrase.y) <= 3 for p in ink.phrases(there))
+            there = phrase.shift(*twin)
+            picture = self.seen if twin in target.twins else self.now
+            found = ink.phrases(picture.crop(there.grow(target.line)))
+            level = any(abs(p.centre.y - there.centre.y) <= target.line / 4 for p in found)
             return level and not ink.stays(phrase, self.seen, picture, *twin)
 
-        kept = [p for p in kept if p.width >= 1.5 * target.line] + target.label
-        nearest_twins = sorted(context.twins, key=lambda twin: abs(twin.x) + abs(twin.y))[:4]
-        return all(any(tells_from(t, p, self.now) for p in kept) for t in nearest_twins)
+        twins = sorted(context.twins, key=lambda twin: abs(twin.x) + abs(twin.y))[:8]
+        # Its name is the first thing that none of them shares.
+        words = [p for p in names if p.width >= 1.5 * target.line] + target.label
+        words.sort(key=lambda p: (not context.in_row(p), p.x if context.in_row(p) else -p.y))
+        name = next((p for p in words if all(differs(p, twin) for twin in twins)), None)
+        return name in kept + target.label
 
     def _restyled(self, phrase: Rect) -> bool:
         return self._causes(phrase) == {"hover"} and ink.resembles(phrase, self.seen, self.now)
@@ -217,12 +240,17 @@ class _Comparison:
     def _is_motion(self, phrase: Rect, context: Context) -> bool:
         line, changed = self.target.line, self._changed_part(phrase)
         figure = changed.width <= FIGURE_LINES * line
-        if context.twins and figure:
-            # In a table of live figures, one cell may have changed only once.
-            changed = changed.grow(0, 10 * line)
+        # In a table of live figures, one cell may have changed only once.
+        column = phrase.grow(0, 10 * line)
+        if (
+            figure
+            and (context.in_row(phrase) or not self.target.label)
+            and self._movement(column, cells=True)
+        ):
+            return True
         if figure or (self.target.label and not context.twins and not context.in_row(phrase)):
-            return self.known.movement(changed) is not None
-        return self.known.movement(changed) == "animation"
+            return self._movement(changed) is not None
+        return self._movement(changed) == "animation"
 
     def _is_animated(self, phrase: Rect) -> bool:
         """A spinner or a video has no label to check. Words that keep changing do."""
@@ -231,9 +259,12 @@ class _Comparison:
             above_and_below = (phrase.shift(0, way * 3 * line // 2) for way in (-1, 1))
             if not any(self.differs.crop(box).pixels.mean() > 0.5 for box in above_and_below):
                 return False
-        if self.known.movement(self._changed_part(phrase)) != "animation":
+        if self._movement(self._changed_part(phrase)) != "animation":
             return False
         return not self._moved(phrase, self.seen, self.now)
+
+    def _movement(self, area: Rect, *, cells: bool = False) -> Movement | None:
+        return self.known.movement(area, cells)
 
     def _changed_part(self, phrase: Rect) -> Rect:
         part = self.differs.crop(phrase)
@@ -246,6 +277,10 @@ class _Comparison:
         box = phrase.grow(1).clip(old.area)
         column = new.crop(Rect(box.x, new.area.y, box.width, new.area.height))
         shifts = (corner.y - box.y for corner in matches(old.crop(box).pixels, column, 0.9, 4))
+        if self.known.pointer and self._causes(phrase) == {"hover"}:
+            # What a hover reveals goes from row to row with the pointer.
+            hovered = self.known.pointer.y - box.centre.y
+            shifts = (dy for dy in shifts if abs(dy - hovered) > 1.5 * self.target.line)
         return any(
             abs(dy) > box.height // 2
             and ink.stays(phrase, old, new, 0, dy)
@@ -265,9 +300,9 @@ class _Comparison:
         share = self.differs.crop(near).pixels.mean()
         if share < 0.01 or (share < 0.5 and not self.known.same_focus):
             return False
-        if self.known.movement(near.grow(-near.height // 4)) == "animation" and share > 0.3:
+        if self._movement(near.grow(-near.height // 4)) == "animation" and share > 0.3:
             return False
-        faded = [kept(p) < 0.95 for p in target.phrases if near.overlaps(p)] if share else []
+        faded = [kept(phrase) < 0.95 for phrase in target.near if near.overlaps(phrase)]
         if share > 0.85 and not faded:
             return self._causes(near) != {"hover"} and self.differs.pixels.mean() > 0.5
         mine = all(kept(box) < 0.95 for box in target.label) and self._faded_unasked()

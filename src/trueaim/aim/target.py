@@ -11,12 +11,12 @@ from trueaim.aim import ink
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Pixels, Sample
 
-ABOVE, BELOW = 400, 160
+ABOVE, BELOW = 520, 160
 """How far from a target its context can lie, in pixels. Across, it is the window's whole width."""
 # The rest are in lines: the height of the text round the target.
 LARGEST_CONTROL = (70, 7)
 LARGEST_DIALOG = (80, 45)
-ABOVE_LINES, BESIDE_LINES = 16, 30
+ABOVE_LINES, BESIDE_LINES = 18, 30
 TWIN = 0.85
 
 
@@ -46,7 +46,7 @@ class Target:
     def __init__(self, seen: Sample, point: Point) -> None:
         self.seen, self.point = seen, point
         close = seen.crop(point.around(1500, 260))
-        near = sorted(ink.phrases(close), key=lambda phrase: phrase.distance(point))
+        self.near = near = sorted(ink.phrases(close), key=lambda phrase: phrase.distance(point))
         self.line = min(30, max(11, int(median([p.height for p in near[:9]] or [0]))))
         self.box = self._control(close, near)
         """The outline round it, if it has one."""
@@ -61,22 +61,34 @@ class Target:
 
     def context(self, now: Sample) -> Context:
         """`now` may show look-alikes that have come since."""
-        twins = list({*self._twins(self.seen), *self._twins(now)})
+        twins = list({*self.twins, *self._twins(now)})
         area, line, whole = self.area, self.line, self.seen.area
         top, bottom = area.y - ABOVE_LINES * line, area.bottom + line
         row = Rect(whole.x, area.y, whole.width, area.height).grow(0, line // 3)
-        if pitches := [abs(twin.y) for twin in twins if abs(twin.y) > area.height // 2]:
+        pitches = [abs(twin.y) for twin in twins if abs(twin.y) > area.height // 2]
+        pitches = pitches or self._list_pitch(row)
+        if pitches:
             gap = max(0, min(pitches) - area.height)
             top, row = area.y - gap, row.grow(0, max(0, min(gap // 2, 2 * line) - line // 3))
             bottom = row.bottom
         across = area.grow(BESIDE_LINES * line)
+        if not (self.label or self.box):
+            # A blank is named by its row, or by a label just above it.
+            return Context(row, area.grow(BESIDE_LINES * line, 0 if pitches else 2 * line), [])
         block = Rect.between(across.x, top, across.right, bottom)
-        panel = self._panel
-        alone = not any(panel.holds(area.shift(*twin).centre) for twin in twins)
-        if alone and self._fits(panel, LARGEST_DIALOG) and panel != whole:
-            # A dialog's buttons may have a strip of their own, below the question.
-            block = Rect.between(panel.x, min(top, panel.y), panel.right, panel.bottom)
-        elif not twins and self._fits(whole, LARGEST_DIALOG):
+        panel = self.panel
+        alone = not (pitches and not twins) and not any(
+            panel.holds(area.shift(*twin).centre) for twin in twins
+        )
+        if (
+            alone
+            and self._fits(panel, LARGEST_DIALOG)
+            and whole.x < panel.x < panel.right < whole.right
+        ):
+            block = Rect.between(
+                panel.x, min(top, panel.y), panel.right, min(panel.bottom, bottom + 3 * line)
+            )
+        elif not (twins or pitches) and self._fits(whole, LARGEST_DIALOG):
             block = Rect.between(whole.x, whole.y, whole.right, bottom)
         if self.label and not twins:
             # With no look-alikes, it is not told apart by anything beyond its own panel.
@@ -84,14 +96,17 @@ class Target:
             row = Rect.between(ends.x, row.y, min(ends.right, across.right), row.bottom)
         return Context(row, block, twins)
 
-    def outline_kept(self, now: Sample) -> bool:
-        assert self.box
-        around = self.box.grow(2).clip(self.seen.area)
+    def outline_kept(self, box: Rect, now: Sample) -> bool:
+        around = box.grow(2).clip(self.seen.area)
         was, still = (_edges(sample.crop(around).pixels) for sample in (self.seen, now))
-        was[self.box.grow(-2).within(around)] = 0
-        slack = 2 * max(ink.WOBBLE, min(self.box.size) // 8) + 1
+        was[box.grow(-2).within(around)] = 0
+        slack = 2 * max(ink.WOBBLE, min(*box.size, 64) // 8) + 1
         still = cv2.dilate(still, np.ones((slack, slack), np.uint8))
         return bool((was > still).sum() <= 0.15 * was.sum())
+
+    @cached_property
+    def twins(self) -> list[Point]:
+        return self._twins(self.seen)
 
     @cached_property
     def phrases(self) -> list[Rect]:
@@ -102,12 +117,23 @@ class Target:
         return self.seen.crop(surroundings(self.area, self.seen.area))
 
     @cached_property
-    def _panel(self) -> Rect:
-        """The dialog, card or pane that it lies on."""
+    def panel(self) -> Rect:
+        """The dialog, card, pane or plain shape that it lies on."""
         walls = _walls(self._around, self.phrases)
         if self.box:
             walls[self.box.grow(4).within(self._around.area)] = 0
-        return _room(walls, self._around.area, self.point)
+        whole = self._around.area
+        room = _room(walls, whole, self.point)
+        if room.y - 6 > whole.y and self.label and room.height < 6 * self.line:
+            # A dialog's buttons may have a strip of their own, below the question.
+            above = _room(walls, whole, Point(room.centre.x, room.y - 6))
+            if (
+                abs(above.x - room.x) + abs(above.right - room.right)
+                <= self.line
+                < above.height / 2
+            ):
+                return Rect.hull([room, above])
+        return room
 
     def _control(self, close: Sample, phrases: list[Rect]) -> Rect | None:
         box = _room(_walls(close, phrases), close.area, self.point)
@@ -116,6 +142,23 @@ class Target:
 
     def _fits(self, box: Rect, lines: tuple[int, int]) -> bool:
         return box.width <= lines[0] * self.line and box.height <= lines[1] * self.line
+
+    def _list_pitch(self, row: Rect) -> list[int]:
+        """The spacing of the list that it is an item of, if its row's words start where those of
+        evenly spaced rows above and below do. Other items then say nothing about it."""
+        line, button = self.line, self.box and self.box.width < 8 * self.box.height
+        own = self.label or [p for p in self.phrases if row.overlaps(_midline(p))]
+        if not own or (button and self.label) or (self.box and not self.label):
+            return []
+        item = min(own, key=lambda phrase: phrase.distance(self.point))
+        column = [p for p in self.phrases if abs(p.x - item.x) <= line // 4]
+        offsets = [p.centre.y - item.centre.y for p in column]
+
+        def has(offset: int) -> bool:
+            return any(abs(other - offset) <= line // 3 for other in offsets)
+
+        near = (d for d in offsets if line <= abs(d) <= 5 * line)
+        return [abs(d) for d in near if has(2 * d) and (has(-d) or has(3 * d))]
 
     def _twins(self, picture: Sample) -> list[Point]:
         """In its own column and its own row."""

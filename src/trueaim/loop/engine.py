@@ -99,7 +99,7 @@ class Engine:
         self._lock = threading.Lock()
         # Between calls too, a touch may set the halt, and the halt lets go of what is held.
         self._sentry = Sentry(self._lock, self._needs_sentry, self._between_calls)
-        self._closed = False
+        self._closed = self._denied = False
         self.session: Session | None = None
         atexit.register(self.close)
 
@@ -122,9 +122,7 @@ class Engine:
                     raise Refused(*request.rejected)
                 action = actions.parse(request.action, request.arguments)
                 self._policy.permit(action)
-                self._surprises.admit(action)
-                if not (request.approved or (action.only_lets_go and self._holding())):
-                    self._policy.need_approval(action)
+                self._admit(request, action)
                 call = self._new_call(request, action, result)
                 self._run(call, request)
             except Refused as refusal:
@@ -141,6 +139,8 @@ class Engine:
             )
             self._surprises.end(result, surprise, action.named_frame if action else None)
             self._frame_store.pack()
+            if surprise:
+                self._denied = result.refusal == Reason.UNAPPROVED
             if self._threaded:
                 self._sentry.start()
             result.milliseconds["total"] = round(1000 * (time.perf_counter() - began), 2)
@@ -171,6 +171,15 @@ class Engine:
     def _obey_halt(self) -> None:
         if self.session and self._needs_sentry() and self._policy.halted():
             self.session.driver.let_go()
+
+    def _admit(self, request: Request, action: Action) -> None:
+        # A person is not asked about a call that will be skipped. But a model that has been denied
+        # is told so each time, and not sent to look again.
+        if not self._denied:
+            self._surprises.admit(action)
+        if not (request.approved or (action.only_lets_go and self._holding())):
+            self._policy.need_approval(action)
+        self._surprises.admit(action)
 
     def _between_calls(self) -> None:
         self._obey_halt()

@@ -48,7 +48,9 @@ def tell(call: Call, judgement: Judgement, did: str, what: Point | str, show: st
     if shift and any(shift):
         session.own_changes.add(cause, session.clock.now(), screens, [Rect.hull(areas)], shift)
     else:
-        session.own_changes.add(cause, session.clock.now(), screens, judgement.effects)
+        # Text typed where text has lately been changing may have been taken for motion.
+        changed = judgement.effects + (judgement.ignored if cause == "typing" else [])
+        session.own_changes.add(cause, session.clock.now(), screens, changed)
     news = outsiders.notice(call, ours=True)
     illustrate(call, point, areas, "screen" if news and show == "auto" else show)
     result.verdict = judgement.verdict

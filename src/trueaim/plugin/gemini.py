@@ -25,6 +25,7 @@ class Computer:
     ) -> None:
         self.native = Native(desktop, FUNCTIONS, grid="1000", **settings)
         self.instructions, self._confirm = self.native.instructions, confirm
+        self._stopped: object = None
 
     @property
     def tools(self) -> list[Any]:
@@ -55,11 +56,14 @@ class Computer:
         arguments = dict(call.args or {})
         arguments.pop("intent", None)
         decision = arguments.pop("safety_decision", None)
-        if allowed := self._allows(decision):
+        # A person is not asked about a call that a surprise has stopped.
+        stopped = decision is not None and reply is not None and reply is self._stopped
+        if allowed := not stopped and self._allows(decision):
             result = self.native.call(call.name, arguments, reply)
         else:
             self.native.begin(reply)
             result = self.native.reject(Refused(Reason.DECLINED, DECLINED))
+        self._stopped = reply if result.resume else self._stopped
         if not any(frame.kind in ("screenshot", "zoom") for frame in result.frames):
             result = joined([result, self.native.look(aside=True)], result)
         self.native.show(result.frames)

@@ -75,10 +75,10 @@ class System:
 
     def exposed(self, window: str) -> list[Rect]:
         """The parts of a window that nothing covers."""
-        layers = self.layers()
-        for index, one in enumerate(layers):
-            if one.id == window:
-                return uncovered([one.area], [other.area for other in layers[:index]])
+        with suppress(Unsupported):
+            for index, one in enumerate(layers := self.layers()):
+                if one.id == window:
+                    return uncovered([one.area], [other.area for other in layers[:index]])
         return []
 
     def place(self, window: str, area: Rect) -> None:

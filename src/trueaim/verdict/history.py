@@ -4,7 +4,7 @@ from collections import deque
 from itertools import pairwise
 from typing import NamedTuple
 
-from trueaim.aim.geometry import Rect
+from trueaim.aim.geometry import Rect, merge
 from trueaim.aim.stale import Movement
 
 MOST_CHANGES = 6000
@@ -12,6 +12,7 @@ MEMORY_SECS = 12.0
 ONE_BURST_SECS = 0.15
 SLOWEST_ANIMATION_SECS = 0.35
 LONGEST_TRANSITION_SECS = 0.7
+JITTER_SECS = 0.1
 TICK_SECS = 1.15
 """A clock changes again within this long."""
 
@@ -35,15 +36,22 @@ class History:
         return [c for c in self._changes if c.time > time and c.caret == carets]
 
     def times(self, area: Rect, now: float) -> list[float]:
-        """When something changed there, other than a repaint of far more than that area."""
-        recent, most = self.since(now - MEMORY_SECS), max(100 * area.area, 40_000)
-        near = [c for c in recent if c.box.y < area.bottom and area.y < c.box.bottom]
-        near = [c for c in near if c.box.x < area.right and area.x < c.box.right]
-        large = {c.time for c in near if c.box.area > most}
-        # A video repaints far more than any one thing in it, but does so all the time.
-        return sorted({c.time for c in near} - (large if len(large) < 4 else set()))
+        """When something changed there."""
+        left, top, right, bottom = area.x, area.y, area.right, area.bottom
+        return sorted(
+            {
+                time
+                for time, (x, y, width, height), _ in self.since(now - MEMORY_SECS)
+                if top - height < y < bottom and left - width < x < right
+            }
+        )
 
-    def movement(self, area: Rect, now: float) -> Movement | None:
+    def movement(
+        self, area: Rect, looked: float, now: float, cells: bool = False
+    ) -> Movement | None:
+        """How an area keeps changing, if it still does. `looked` is when its frame was made."""
+        if cells:
+            return self._live_cells(area, looked, now)
         times = self.times(area, now)
         unbroken = now
         for time in reversed(times):
@@ -53,5 +61,21 @@ class History:
         if times and times[-1] - unbroken >= LONGEST_TRANSITION_SECS:
             return "animation"
         bursts = times[:1] + [b for a, b in pairwise(times) if b - a > ONE_BURST_SECS]
-        ticked = len(bursts) == 2 and abs(bursts[1] - bursts[0] - 1) < TICK_SECS - 1
-        return "beat" if ticked or len(bursts) >= 3 else None
+        gaps = [later - earlier for earlier, later in pairwise(bursts[-4:])]
+        if not gaps or now - times[-1] > 1.5 * max(gaps):
+            return None
+        # What came before the frame may be a page loading, so it counts only if it was regular.
+        since = sum(burst > looked for burst in bursts)
+        regular = len(gaps) == 3 and max(gaps) - min(gaps) <= 2 * JITTER_SECS
+        clock = since >= 2 and abs(gaps[-1] - 1) <= JITTER_SECS
+        return "beat" if regular or clock or since >= 3 else None
+
+    def _live_cells(self, column: Rect, looked: float, now: float) -> Movement | None:
+        """Whether several cells have changed at several times. One spinner or one sort has not."""
+        near = [c for c in self.since(min(looked, now - 3)) if c.box.overlaps(column)]
+        near = [c for c in near if c.box.height < 50 and c.box.width < 3 * column.width]
+        times = sorted({change.time for change in near})
+        bursts = 1 + sum(b - a > ONE_BURST_SECS for a, b in pairwise(times) if b > looked)
+        rows = merge((change.box for change in near), 0)
+        live = times and now - times[-1] < TICK_SECS
+        return "beat" if live and bursts >= 3 and len(rows) >= 3 else None

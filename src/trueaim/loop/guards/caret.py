@@ -78,6 +78,7 @@ def _new_boxes(call: Call) -> list[Rect]:
         expected.crop(box).pixels[:] = now.crop(box).pixels
     # A ring that we brought about may have gone on fading in after we last looked.
     latest = [change.after.area for change in own if change.cause != "scroll"][-8:]
+    latest += [Rect(*point, 1, 1)] if own and (point := session.driver.sent_to) else []
     return [
         box
         for box in boxes.new_boxes(expected, now)

@@ -37,22 +37,30 @@ class Focus:
         if self.is_host(self.expected):
             self.expected = None
 
-    def update(self, ours: Callable[[str | None], bool] = lambda _: False) -> str | None:
-        """Says what has changed since the last update, other than for windows that are `ours`."""
-        had, expected, first = self.windows, self.expected, not self._noted
-        self.windows, self.current = self._system.window_ids(), self._system.focused()
-        focus, self._noted = self.current, True
-        opened = [window for window in self.windows - had if not self.is_host(window)]
-        moved = focus != expected and not self.is_host(focus)
-        if moved:
-            self._before, self.expected = expected or self._before, focus
-        if first:
+    def update(
+        self, ours: Callable[[str | None], bool] = lambda _: False, *, only_ours: bool = False
+    ) -> str | None:
+        """Says what has changed since the last update, other than for windows that are `ours`.
+
+        With `only_ours`, anything else is left for the next update to find.
+        """
+        windows, focus = self._system.window_ids(), self._system.focused()
+        opened = [window for window in windows - self.windows if not self.is_host(window)]
+        moved = focus != self.expected and not self.is_host(focus)
+        # A dialog that has closed hands the focus back to its application a moment later.
+        closed = self.expected not in self.windows and focus in self.windows
+        returned = closed and self.related(focus, self.expected or self._before)
+        news = None
+        if self._noted and moved and not (ours(focus) or returned):
+            news = TOOK_FOCUS
+        elif self._noted and not all(map(ours, opened)):
+            news = OPENED
+        if news and only_ours:
             return None
-        # A dialog that closes hands the focus back to its application, sometimes a moment later.
-        returned = expected is None and focus in had and self.related(focus, self._before)
-        if moved and not (ours(focus) or returned):
-            return TOOK_FOCUS
-        return None if all(map(ours, opened)) else OPENED
+        if moved:
+            self._before, self.expected = self.expected or self._before, focus
+        self.windows, self.current, self._noted = windows, focus, True
+        return news
 
     def related(self, first: str | None, second: str | None) -> bool:
         """Whether two windows belong to one application."""

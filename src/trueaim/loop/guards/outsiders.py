@@ -1,13 +1,14 @@
 """Surprises that come from outside: another agent's input, a window, or a change of focus."""
 
 from dataclasses import replace
+from functools import partial
 
 from trueaim.aim.geometry import Point
 from trueaim.errors import Reason, Refused
 from trueaim.loop.call import Call
 from trueaim.loop.guards.focus import TOOK_FOCUS
 from trueaim.loop.guards.surprise import Surprise
-from trueaim.loop.session import LastInput
+from trueaim.loop.session import LastInput, Session
 
 ANOTHER_AGENT = "another agent has used this desktop"
 
@@ -44,19 +45,25 @@ def expect(
 def input_ended(call: Call) -> None:
     session, judgement = call.session, call.judgement
     if session.last_input and judgement:
+        accept_ours(call)  # The picture may show a window that opened or closed just before it.
         session.last_input = replace(
             session.last_input, ended=session.clock.now(), screen=judgement.after
         )
 
 
+def accept_ours(call: Call) -> None:
+    """Takes note of what the last input explains, and leaves the rest for the next call to find."""
+    call.session.focus.update(partial(_caused, call.session), only_ours=True)
+
+
 def _news(call: Call, *, ours: bool) -> str | None:
-    session, last = call.session, call.session.last_input
-
-    def caused(window: str | None) -> bool:
-        if not (ours and last):
-            return False
-        return last.any_window or window is None or session.focus.related(window, last.window)
-
-    what = session.focus.update(caused)
+    session = call.session
+    what = session.focus.update(lambda window: ours and _caused(session, window))
     others = session.turnstile is not None and session.turnstile.others_acted()
     return ANOTHER_AGENT if others and len(session.frame_store) else what
+
+
+def _caused(session: Session, window: str | None) -> bool:
+    if not (last := session.last_input):
+        return False
+    return last.any_window or window is None or session.focus.related(window, last.window)

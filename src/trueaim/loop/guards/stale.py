@@ -59,8 +59,11 @@ class StaleCheck:
         """Also gives the areas whose motion, were it known, might explain the difference."""
         session, doubts = self.call.session, []
 
-        def movement(area: Rect) -> Movement | None:
-            if (kind := session.mirror.history.movement(area, session.clock.now())) != "animation":
+        def movement(area: Rect, cells: bool) -> Movement | None:
+            kind = session.mirror.history.movement(
+                area, self.stored.time, session.clock.now(), cells
+            )
+            if kind is None:
                 doubts.append(area)
             return kind
 
@@ -68,21 +71,24 @@ class StaleCheck:
             own=session.own_changes.since(self.stored.time),
             movement=movement,
             hidden=self._hidden + self._cursors() + self._tooltips(),
+            pointer=self.stored.pointer,
             editable=control is not None and "editable" in control.states,
             same_focus=session.focus.current == self.stored.focus,
         )
         now = session.mirror.live.crop(self.target.seen.area).grey()
-        return stale.why_stale(self.target, now, known), doubts
+        return stale.why_stale(self.target, now, known), doubts[-2:]
 
     def _changes_again(self, doubts: list[Rect], deadline: float) -> bool:
         """A clock that we have not watched for long shows what it is at its next tick."""
         mirror, clock = self.call.session.mirror, self.call.session.clock
-        latest = [t[-1] for area in doubts[-1:] if (t := mirror.history.times(area, clock.now()))]
+        latest = [t[-1] for area in doubts if (t := mirror.history.times(area, clock.now()))]
         until = min(deadline, max(latest, default=0.0) + TICK_SECS)
         earliest, again = clock.now() + 0.1, False
         while clock.now() < (earliest if again else until):
             changes = mirror.until(until, learn=True)
-            again |= any(map(doubts[-1].overlaps, changes.moving + changes.unexplained))
+            again |= any(
+                a.overlaps(b) for a in doubts for b in changes.moving + changes.unexplained
+            )
         return again
 
     def _cursors(self) -> list[Rect]:
@@ -111,7 +117,7 @@ class StaleCheck:
         call, display = self.call, self.call.session.display_at(self.point)
         frame = pictures.screenshot(call, display)
         advice = "Aim again from this fresh frame."
-        if found := relocate(self.target, call.session.grey(display)):
+        if reason != stale.COVERED and (found := relocate(self.target, call.session.grey(display))):
             x, y = frame.from_screen(found)
             call.result.facts["target_now"] = {"frame": frame.id, "x": x, "y": y}
             advice = f"It seems to be at ({x},{y}) of this fresh frame now."

@@ -64,8 +64,10 @@ def wait(call: Call, action: Wait) -> None:
             changed = {change.box for change in session.mirror.history.since(last.ended)}
             screens = last.screen or session.mirror.live, session.mirror.live
             session.own_changes.add("wait", session.clock.now(), screens, changed)
-    if ours or action.show != "none":
+    if action.show != "none":
         call.say(outsiders.notice(call, ours=ours))
+    elif ours:
+        outsiders.accept_ours(call)
     report.illustrate(call, None, areas, "screen" if action.show == "auto" else action.show)
 
 

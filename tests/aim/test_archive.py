@@ -1,0 +1,31 @@
+import numpy as np
+
+from trueaim.aim.archive import TILE, Archive
+from trueaim.aim.geometry import Rect
+from trueaim.aim.pixels import Sample
+
+AREA = Rect(-100, 50, 700, 300)
+
+
+def noise(seed):
+    return Sample(AREA, np.random.default_rng(seed).integers(0, 256, (300, 700), np.uint8))
+
+
+def test_a_picture_comes_back_exactly_and_its_unchanged_tiles_are_kept_once():
+    archive, first, second = Archive(10**6), noise(0), noise(0)
+    second.pixels[0, 0] ^= 1
+    tiles = archive.put(first)
+    size = archive.bytes
+    archive.put(second)
+    picture, lost = archive.get(tiles, noise(1))
+    assert (np.array_equal(picture.pixels, first.pixels), lost) == (True, [])
+    assert archive.bytes - size < 1.1 * TILE**2
+
+
+def test_past_the_budget_a_picture_is_known_only_where_the_screen_is_still_the_same():
+    archive = Archive(250_000)
+    tiles, *_ = (archive.put(noise(seed)) for seed in range(4))
+    now = noise(0)
+    now.pixels[5, 5] ^= 1
+    assert archive.bytes <= 250_000
+    assert archive.get(tiles, now)[1] == [Rect(-100, 50, TILE, TILE)]
