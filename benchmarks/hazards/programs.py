@@ -1,0 +1,154 @@
+"""Real applications, each on a desk of its own with a throwaway home."""
+
+import json
+import os
+import random
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from unittest.mock import patch
+
+from tests.rig.accessible import AccessibleDesk
+from tests.rig.desk import PIPES, eventually
+
+THINGS = ["budget", "invoice", "notes", "report", "summary", "agenda", "draft", "letter", "plan"]
+XTEST = "Virtual core XTEST pointer"
+
+
+def write_file(path, dice):
+    path.write_text("words\n" * dice.randint(1, 900), encoding="utf-8")
+    os.utime(path, (0, dice.randint(1_500_000_000, 1_700_000_000)))
+
+
+def new_name(dice):
+    return f"{dice.choice(THINGS)}-{dice.randint(1, 999)}"
+
+
+def configure(home, name, text):
+    path = home / ".config" / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+
+
+def start_pcmanfm(desk, home, dice):
+    settings = "[FolderView]\nMode=detailed\n[System]\nFallbackIconThemeName=Adwaita\n"
+    configure(home, "pcmanfm-qt/default/settings.conf", settings)
+    desk.spawn("pcmanfm-qt", home / "files")
+
+
+def start_geany(desk, home, dice):
+    sources = [home / f"{thing}.py" for thing in THINGS[:5]]
+    for source in sources:
+        names = (new_name(dice).replace("-", "_") for _ in range(70))
+        source.write_text("".join(f"def {name}():\n    pass\n" for name in names), encoding="utf-8")
+    desk.spawn("geany", "--new-instance", "--no-terminal", "--no-plugins", *sources)
+
+
+def start_keepassxc(desk, home, dice):
+    def entry():
+        fields = {"Title": new_name(dice), "UserName": new_name(dice), "Notes": dice.choice(THINGS)}
+        texts = (f"<String><Key>{k}</Key><Value>{v}</Value></String>" for k, v in fields.items())
+        return f"<Entry>{''.join(texts)}</Entry>"
+
+    def group(name, inner=""):
+        return f"<Group><Name>{name}</Name>{''.join(entry() for _ in range(45))}{inner}</Group>"
+
+    source, vault, key = (home / name for name in ("vault.xml", "vault.kdbx", "vault.key"))
+    root = group("Vault", "".join(map(group, THINGS[:4])))
+    source.write_text(f"<KeePassFile><Root>{root}</Root></KeePassFile>", encoding="utf-8")
+    desk.run("keepassxc-cli", "import", "-t", "100", "--set-key-file", key, source, vault)
+    settings = "[General]\nUpdateCheckMessageShown=true\n[GUI]\nCheckForUpdates=false\n"
+    configure(home, "keepassxc/keepassxc.ini", settings)
+    desk.spawn("keepassxc", "--keyfile", key, vault)
+
+
+@dataclass
+class Program:
+    start: Callable
+    first_keys: tuple = ()
+    dialog_key: str | None = None
+    """Opens a dialog that Escape closes."""
+    shows_files: bool = False
+
+
+PROGRAMS = {
+    "thunar": Program(
+        lambda desk, home, _: desk.spawn("thunar", home / "files"),
+        ("ctrl+2",),
+        "ctrl+shift+n",
+        shows_files=True,
+    ),
+    "widget-factory": Program(lambda desk, *_: desk.spawn("gtk3-widget-factory")),
+    "qt5ct": Program(
+        lambda desk, *_: desk.spawn("qt5ct", env=desk.env | {"QT_QPA_PLATFORMTHEME": "qt5ct"})
+    ),
+    "pcmanfm-qt": Program(start_pcmanfm, (), "ctrl+shift+n", shows_files=True),
+    "geany": Program(start_geany, (), "ctrl+f"),
+    "keepassxc": Program(start_keepassxc),
+}
+
+
+class Unanswered(Exception):
+    """A control went away while libatspi was reading it."""
+
+
+class Application:
+    """A running program, worked from outside trueaim. Only `click` presses the left button."""
+
+    def __init__(self, desk, program, files):
+        self.desk, self.program, self.files = desk, program, files
+        self._witness = desk.spawn(
+            "/usr/bin/python3", Path(__file__).parent / "witness.py", **PIPES
+        )
+        eventually(self._is_up)
+        self.window = self.xdotool("getactivewindow")
+        self.xdotool("windowmove", self.window, 200, 100, "windowsize", self.window, 1100, 750)
+        for key in program.first_keys:
+            self.xdotool("key", key)
+        self._map_left_button(0)
+        time.sleep(1.5)
+
+    def ask(self, *call):
+        print(json.dumps(call), file=self._witness.stdin, flush=True)
+        answer = json.loads(self._witness.stdout.readline())
+        if "error" in answer:
+            raise Unanswered(answer["error"])
+        return answer["value"]
+
+    def xdotool(self, *words):
+        return self.desk.run("xdotool", *map(str, words)).strip()
+
+    def click(self, point):
+        self._map_left_button(1)
+        self.xdotool("mousemove", *point, "click", "--delay", 0, 1)
+        self._map_left_button(0)
+
+    def _map_left_button(self, number):
+        self.desk.run("xinput", "set-button-map", XTEST, str(number))
+
+    def _is_up(self):
+        try:
+            return self.ask("controls") and self.desk.run("xprop", "-root", "_NET_ACTIVE_WINDOW")
+        except Unanswered:
+            return False
+
+
+@contextmanager
+def open_application(name, seed):
+    program, dice = PROGRAMS[name], random.Random(seed)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        home, files = Path(folder), Path(folder, "files")
+        files.mkdir()
+        for _ in range(60):
+            write_file(files / f"{new_name(dice)}.txt", dice)
+        # Services that the desk's bus starts must see the same home.
+        env = {key: value for key, value in os.environ.items() if not key.startswith("XDG_")}
+        env |= {"HOME": folder, "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1"}
+        with patch.dict(os.environ, env, clear=True):
+            desk = AccessibleDesk()
+        with desk:
+            program.start(desk, home, dice)
+            yield Application(desk, program, files)
