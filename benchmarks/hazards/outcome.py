@@ -47,8 +47,9 @@ def summarise(outcomes, *, by_kind):
     lines = [
         f"Stale presses refused: {_share(sum(o.right for o in stale), len(stale))}",
         f"Good presses refused: {_share(sum(not o.right for o in good), len(good))}",
-        f"New places given that were right: {_share(sum(found), len(found))}",
     ]
+    if found:
+        lines.append(f"New places given that were right: {_share(sum(found), len(found))}")
     for name, some in (("refusal", stale), ("good press", good)):
         if times := [o.seconds for o in some if o.right]:
             lines.append(f"Median {name}: {1000 * statistics.median(times):.0f} ms")

@@ -1,6 +1,6 @@
 import numpy as np
 
-from trueaim.aim.archive import TILE, Archive
+from trueaim.aim.archive import PICTURES, TILE, Archive
 from trueaim.aim.geometry import Rect
 from trueaim.aim.pixels import Sample
 
@@ -23,9 +23,9 @@ def test_a_picture_comes_back_exactly_and_its_unchanged_tiles_are_kept_once():
 
 
 def test_past_the_budget_a_picture_is_known_only_where_the_screen_is_still_the_same():
-    archive = Archive(250_000)
-    tiles, *_ = (archive.put(noise(seed)) for seed in range(4))
+    archive = Archive(0)
+    tiles, *_ = (archive.put(noise(seed)) for seed in range(8))
     now = noise(0)
     now.pixels[5, 5] ^= 1
-    assert archive.bytes <= 250_000
+    assert archive.bytes <= PICTURES * AREA.area
     assert archive.get(tiles, now)[1] == [Rect(-100, 50, TILE, TILE)]

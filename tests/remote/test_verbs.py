@@ -129,8 +129,7 @@ def test_keys_never_reach_the_terminal_that_runs_the_verbs(shell, desk):
         shell.env["WINDOWID"] = terminal.window
         assert shell.json("type", "x")["refusal"] == "host_focused"
         del shell.env["WINDOWID"]
-        shell.json("screenshot")
-        shell.json("type", "y")
+        shell.json("type", "y", "--frame", shell.json("screenshot")["frame"])
         assert eventually(lambda: terminal.text) == "y"
 
 
@@ -157,6 +156,8 @@ def asked(monkeypatch):
 
     class Listening:
         def perform(self, request, cancel=None):
+            if request.rejected:
+                return Result(action=request.action, refusal=request.rejected[0])
             requests.append({k: v for k, v in request.arguments.items() if v is not None})
             return Result(action=request.action)
 
@@ -203,10 +204,14 @@ def test_rules_hold_although_a_free_loop_is_running(shell, browser):
     for text, answer, status in (("c", b"n\n", 1), ("d", b"y\n", 0)):
         keyboard, terminal = os.openpty()
         os.write(keyboard, answer)
-        done = shell.run("trueaim", "type", text, "--confirm", "input", stdin=terminal)
+        frame = shell.json("screenshot", "--confirm", "input")["frame"]
+        words = ("type", text, "--confirm", "input", "--frame", frame)
+        done = shell.run("trueaim", *words, stdin=terminal)
         os.close(keyboard), os.close(terminal)
         assert (done.returncode, "[y/N]" in done.stderr) == (status, True)
-    shell.json("type", "e")
+    stopped = shell.json("type", "e")
+    assert "another agent" in stopped["text"]
+    shell.json("type", "e", "--frame", stopped["frame"])
     assert [event["key"] for event in browser.events("keydown")] == ["d", "e"]
 
 

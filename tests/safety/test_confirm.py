@@ -44,7 +44,12 @@ def test_elicitation(env, terminal, mode):
         async with mcp.client(
             env, "--confirm=keyboard", mode=mode, elicitation_callback=person
         ) as c:
-            return [await c.call_tool("computer_keyboard_type", {"text": text}) for text in "abc"]
+            results, frame = [], None
+            for text in "abc":
+                given = {"text": text, "frame": frame}
+                results.append(await c.call_tool("computer_keyboard_type", given))
+                frame = results[-1].meta["trueaim"]["frame"]
+            return results
 
     assert [result.is_error for result in asyncio.run(run())] == [True, True, False]
     assert asked == [KEYBOARD] * 3

@@ -10,6 +10,8 @@ from trueaim.aim.geometry import Rect
 from trueaim.aim.pixels import Sample
 
 TILE = 256
+PICTURES, MOST_BYTES = 5, 45_000_000
+"""The budget grows to this many uncompressed pictures of a large screen."""
 
 
 @dataclass(frozen=True)
@@ -21,12 +23,13 @@ class Tile:
 class Archive:
     """Each different tile is compressed once. Past the budget, the oldest keep only a checksum."""
 
-    def __init__(self, most_bytes: int) -> None:
-        self._most_bytes, self.bytes = most_bytes, 0
+    def __init__(self, least_budget: int) -> None:
+        self._budget, self.bytes = least_budget, 0
         self._packed: OrderedDict[Tile, bytes] = OrderedDict()
 
     def put(self, picture: Sample) -> list[Tile]:
         whole, tiles = picture.area, []
+        self._budget = max(self._budget, min(PICTURES * whole.area, MOST_BYTES))
         for y in range(whole.y, whole.bottom, TILE):
             for x in range(whole.x, whole.right, TILE):
                 part = picture.crop(Rect(x, y, TILE, TILE))
@@ -36,7 +39,7 @@ class Archive:
                     self._packed[tile] = isal_zlib.compress(data, 1)
                     self.bytes += len(self._packed[tile])
                 self._packed.move_to_end(tile)
-        while self.bytes > self._most_bytes:
+        while self.bytes > self._budget:
             self.bytes -= len(self._packed.popitem(last=False)[1])
         return tiles
 

@@ -104,7 +104,32 @@ def same(old: Pixels, new: Pixels) -> bool:
 
 def stays(box: Rect, old: Sample, new: Sample, dx: int = 0, dy: int = 0) -> bool:
     """Whether the phrase in `box` of `old` shows in `new`, that far away, give or take a wobble."""
+    if _stays_whole(box, old, new, dx, dy):
+        return True
+    # A selection recolours words and leaves their icon, and a dashed ring may run between them.
+    parts = _parts(box, old)
+    return len(parts) > 1 and all(_stays_whole(part, old, new, dx, dy) for part in parts)
+
+
+def _parts(box: Rect, picture: Sample) -> list[Rect]:
+    """A phrase's words and icons."""
+    around = picture.crop(box.grow(3))
+    if not box.overlaps(picture.area):
+        return []
+    ink = Sample(around.area, _ink(around.pixels)).crop(box)
+    columns = np.flatnonzero(ink.pixels.any(axis=0))
+    parts = []
+    for run in np.split(columns, np.flatnonzero(np.diff(columns) > 3) + 1) if len(columns) else ():
+        part = Rect(*cv2.boundingRect(ink.pixels[:, run[0] : run[-1] + 1]))
+        if part.width > 3 or part.height < TALLEST_STEM:
+            parts.append(part.shift(ink.area.x + int(run[0]), ink.area.y))
+    return parts
+
+
+def _stays_whole(box: Rect, old: Sample, new: Sample, dx: int, dy: int) -> bool:
     box = box.grow(1).clip(old.area).clip(new.area.shift(-dx, -dy))
+    if not box.area:
+        return False
     was, there = old.crop(box).pixels, box.shift(dx, dy)
     if same(was, new.crop(there).pixels):
         return True

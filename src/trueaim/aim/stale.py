@@ -71,9 +71,7 @@ class _Comparison:
     def __init__(self, target: Target, now: Sample, known: Witnesses) -> None:
         self.target, self.seen, self.known = target, target.seen, known
         if known.hidden:
-            now = Sample(now.area, now.pixels.copy())
-            for box in known.hidden:
-                now.crop(box).pixels[:] = self.seen.crop(box.clip(now.area)).pixels
+            now = self._unhidden(Sample(now.area, now.pixels.copy()))
         self.now, self.area = now, surroundings(target.area, now.area)
         old, new = (sample.crop(self.area).pixels for sample in (self.seen, now))
         self.differs = Sample(self.area, (cv2.absdiff(old, new) > NOISE).view(np.uint8))
@@ -197,7 +195,7 @@ class _Comparison:
         names = [p for p in target.phrases if context.holds(p) and p not in target.label]
         kept = [p for p in names if not any(map(p.overlaps, lost))]
         if not context.twins:
-            if all(map(self._movement, lost)):
+            if all(self._causes(p) == {"hover"} or self._movement(p) for p in lost):
                 return True
             nearest = min(names, key=lambda p: p.distance(target.area.centre), default=None)
             return nearest in kept if target.box else bool(kept)
@@ -235,7 +233,15 @@ class _Comparison:
                 if ink.same(replay.crop(part).pixels, before):
                     replay.crop(part).pixels[:] = after
                     causes |= set() if ink.same(before, after) else {change.cause}
-        return causes if ink.same(replay.pixels, self.now.crop(box).pixels) else set()
+        return (
+            causes if ink.same(self._unhidden(replay).pixels, self.now.crop(box).pixels) else set()
+        )
+
+    def _unhidden(self, picture: Sample) -> Sample:
+        """Paints the hidden areas as the frame had them, so that they make no difference."""
+        for box in self.known.hidden:
+            picture.crop(box).pixels[:] = self.seen.crop(box.clip(picture.area)).pixels
+        return picture
 
     def _is_motion(self, phrase: Rect, context: Context) -> bool:
         line, changed = self.target.line, self._changed_part(phrase)

@@ -66,7 +66,7 @@ class Target:
         top, bottom = area.y - ABOVE_LINES * line, area.bottom + line
         row = Rect(whole.x, area.y, whole.width, area.height).grow(0, line // 3)
         pitches = [abs(twin.y) for twin in twins if abs(twin.y) > area.height // 2]
-        pitches = pitches or self._list_pitch(row)
+        pitches += self._list_pitch(row)
         if pitches:
             gap = max(0, min(pitches) - area.height)
             top, row = area.y - gap, row.grow(0, max(0, min(gap // 2, 2 * line) - line // 3))

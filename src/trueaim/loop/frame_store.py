@@ -14,7 +14,7 @@ from trueaim.errors import Reason, Refused
 
 MOST_FRAMES, MOST_IDS = 200, 5000
 UNPACKED_FRAMES = 3
-ARCHIVE_BYTES = 24_000_000
+ARCHIVE_BYTES = 12_000_000
 _LETTERS = "bcdfghjkmnpqrstvwxyz"
 _packer = ThreadPoolExecutor(1, "trueaim-frames")
 

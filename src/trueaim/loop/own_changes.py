@@ -7,7 +7,8 @@ from trueaim.aim.geometry import Point, Rect, merge
 from trueaim.aim.pixels import Screen
 from trueaim.aim.stale import Cause, OwnChange
 
-MOST_CHANGES, MOST_BYTES = 400, 20_000_000
+MOST_CHANGES, MOST_BYTES = 400, 4_000_000
+"""The budget is besides the largest change, which may be a whole screen."""
 MARGIN = 12
 """Enough to take in the whole of a letter of which a part changed."""
 
@@ -28,9 +29,10 @@ class OwnChanges:
         for area in merge((area.grow(MARGIN) for area in areas), 0):
             before, after = (screen.crop(area).grey() for screen in screens)
             self._changes.append(OwnChange(cause, time, before, after, shift))
-        size = sum(2 * change.before.area.area for change in self._changes)
-        while size > MOST_BYTES:
-            size -= 2 * self._changes.popleft().before.area.area
+        sizes = deque(2 * change.before.area.area for change in self._changes)
+        while sizes and sum(sizes) - max(sizes) > MOST_BYTES:
+            sizes.popleft()
+            self._changes.popleft()
 
     def since(self, time: float) -> list[OwnChange]:
         return [change for change in self._changes if change.time > time]

@@ -19,16 +19,29 @@ def check(call: Call) -> None:
     """Refuses keys if a box that may have taken them has come since the last screenshot read."""
     session = call.session
     found = _new_boxes(call)
+    # Keys that name no frame are for whichever field has the caret, so only a dialog stops them.
+    any_field = call.action.named_frame is None
+    found = [box for box in found if box.height > PANEL_HEIGHT or not any_field]
     if not found:
         return
     control = read_back.focused_control(call)
     holder = control.area if control else _await_blink(session, session.clock.now())
-    if holder is None or any(box.grow(4).holds(holder.centre) for box in found):
+    around = [box for box in found if holder and box.grow(4).holds(holder.centre)]
+    if holder and any_field:
+        around = [box for box in around if not _is_the_field(session, box, holder)]
+    if holder is None or around:
         raise Refused(
             Reason.FOCUS_MOVED,
             "Something has opened or taken the focus in this window since your last look, so no "
             "keys were sent. Check this frame.",
         )
+
+
+def _is_the_field(session: Session, box: Rect, holder: Rect) -> bool:
+    if holder.grow(8).covers(box):
+        return True
+    corner = Point(box.x + 10, box.y + 10)
+    return holder.width < 10 and boxes.share_a_field(session.grey(box.grow(4)), corner, holder)
 
 
 def is_in_field_at(session: Session, point: Point, pressed: float) -> bool:

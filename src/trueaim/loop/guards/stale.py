@@ -7,7 +7,7 @@ from trueaim.aim.change import is_plaque
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.relocate import relocate
 from trueaim.aim.stale import Movement, Witnesses
-from trueaim.aim.target import Target, surroundings
+from trueaim.aim.target import Target
 from trueaim.errors import Reason, Refused
 from trueaim.loop import pictures
 from trueaim.loop.call import Call
@@ -43,8 +43,10 @@ class StaleCheck:
     def run(self, control: Element | None = None) -> None:
         """Raises the refusal, with a fresh screenshot. `control` is what the tree says is there."""
         session, stored = self.call.session, self.stored
-        if any(map(surroundings(self.target.area, self.target.seen.area).overlaps, self._lost)):
-            raise session.frame_store.missing(stored.frame.id)
+        if self._lost:
+            context = self.target.context(self.target.seen)
+            if any(box.overlaps(context.row) or box.overlaps(context.block) for box in self._lost):
+                raise session.frame_store.missing(stored.frame.id)
         if self._window in session.focus.windows - stored.windows:
             self._refuse("another window is there now")
         deadline = session.clock.now() + LONGEST_WATCH_SECS
@@ -52,7 +54,11 @@ class StaleCheck:
             reason, doubts = self._compare(control)
             if reason is None:
                 return
-            if not self._changes_again(doubts, deadline):
+            # A toolkit's tooltip may have opened at our hover, since the window was measured.
+            tooltip = session.backend.system.tooltip()
+            if tooltip and tooltip not in self._hidden and not tooltip.overlaps(self.target.area):
+                self._hidden.append(tooltip)
+            elif not self._changes_again(doubts, deadline):
                 self._refuse(reason)
 
     def _compare(self, control: Element | None) -> tuple[str | None, list[Rect]]:
