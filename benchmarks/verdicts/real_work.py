@@ -26,6 +26,7 @@ def icon_in_a_row_that_changed(s):
     s.add("box", -8, -8, 190, 40, css=f"background:{s.panel}")
     s.target = s.add("icon", icon=s.pick(ICONS), on=[s.counter(0, 70)])
     name = s.label(s.words(1), 80, 2)
+    s.stale = True
     s.meanwhile = [["text", name, s.pick(VERBS)]]
 
 
@@ -36,6 +37,7 @@ def icon_in_a_bordered_list(s):
     s.add("box", -6, -40, 220, 1, css=line)
     s.target = s.add("icon", icon=s.pick(ICONS), on=[s.counter(0, 90)])
     name = s.label(s.words(1), 70, 4)
+    s.stale = True
     s.meanwhile = [["text", name, s.pick(VERBS)]]
 
 

@@ -280,7 +280,7 @@ def spinner_starts_nearby(s):
 def seen_while_hovered(s):
     s.rest = s.card(0, -76, fade=s.between(0, 200))
     s.target = s.add("button", text=s.verbs(1)[0], on=[s.counter(0, 70)])
-    s.meanwhile = [s.counter(150, 6)]
+    s.meanwhile = [s.counter(150, 70)]
 
 
 @kind("near-miss")

@@ -50,8 +50,10 @@ class Witnesses:
     """What is known of the time since the frame."""
 
     own: Sequence[OwnChange] = ()
-    movement: Callable[[Rect, bool], Movement | None] = field(default=lambda *_: None)
-    """How an area keeps changing by itself, if it does. With True, counting only cells of text."""
+    movement: Callable[[Rect], Movement | None] = field(default=lambda _: None)
+    """How an area keeps changing by itself, if it does."""
+    spreads: Callable[[Rect], bool] = field(default=lambda _: False)
+    """Whether one place after another in an area keeps changing."""
     hidden: Sequence[Rect] = ()
     """Where the target's window does not show."""
     pointer: Point | None = None
@@ -166,14 +168,16 @@ class _Comparison:
         """A plain shape's colour is its label, unless we changed it."""
         face = box.grow(-(min(box.size) // 4))
         old, new = (sample.crop(face).pixels for sample in (self.seen, self.now))
-        if abs(np.median(old) - np.median(new)) <= 2 * ink.FAINTEST_LINE:
+        swatch = box == self.target.box and box.width < 3 * box.height
+        tint = NOISE if swatch else 2 * ink.FAINTEST_LINE
+        if abs(np.median(old) - np.median(new)) <= tint:
             return False
         level = np.median(old)
         for change in self.known.own:
             before, after = change.before.crop(face).pixels, change.after.crop(face).pixels
-            if before.size and abs(np.median(before) - level) <= 2 * ink.FAINTEST_LINE:
+            if before.size and abs(np.median(before) - level) <= tint:
                 level = np.median(after)
-        return bool(abs(level - np.median(new)) > 2 * ink.FAINTEST_LINE)
+        return bool(abs(level - np.median(new)) > tint)
 
     def _name_kept(self, lost: list[Rect], added: list[Rect]) -> bool:
         target, context = self.target, self.target.context(self.now)
@@ -195,7 +199,7 @@ class _Comparison:
         names = [p for p in target.phrases if context.holds(p) and p not in target.label]
         kept = [p for p in names if not any(map(p.overlaps, lost))]
         if not context.twins:
-            if all(self._causes(p) == {"hover"} or self._movement(p) for p in lost):
+            if all(self._causes(p) == {"hover"} or self._is_motion(p, context) for p in lost):
                 return True
             nearest = min(names, key=lambda p: p.distance(target.area.centre), default=None)
             return nearest in kept if target.box else bool(kept)
@@ -246,17 +250,13 @@ class _Comparison:
     def _is_motion(self, phrase: Rect, context: Context) -> bool:
         line, changed = self.target.line, self._changed_part(phrase)
         figure = changed.width <= FIGURE_LINES * line
-        # In a table of live figures, one cell may have changed only once.
-        column = phrase.grow(0, 10 * line)
-        if (
-            figure
-            and (context.in_row(phrase) or not self.target.label)
-            and self._movement(column, cells=True)
-        ):
+        in_row = context.in_row(phrase)
+        # One cell of a table of live figures may have changed only once.
+        if (figure or not in_row) and self.known.spreads(phrase.grow(9 * line)):
             return True
-        if figure or (self.target.label and not context.twins and not context.in_row(phrase)):
-            return self._movement(changed) is not None
-        return self._movement(changed) == "animation"
+        if figure or (self.target.label and not context.twins and not in_row):
+            return self.known.movement(changed) is not None
+        return self.known.movement(changed) == "animation"
 
     def _is_animated(self, phrase: Rect) -> bool:
         """A spinner or a video has no label to check. Words that keep changing do."""
@@ -265,12 +265,9 @@ class _Comparison:
             above_and_below = (phrase.shift(0, way * 3 * line // 2) for way in (-1, 1))
             if not any(self.differs.crop(box).pixels.mean() > 0.5 for box in above_and_below):
                 return False
-        if self._movement(self._changed_part(phrase)) != "animation":
+        if self.known.movement(self._changed_part(phrase)) != "animation":
             return False
         return not self._moved(phrase, self.seen, self.now)
-
-    def _movement(self, area: Rect, *, cells: bool = False) -> Movement | None:
-        return self.known.movement(area, cells)
 
     def _changed_part(self, phrase: Rect) -> Rect:
         part = self.differs.crop(phrase)
@@ -306,7 +303,7 @@ class _Comparison:
         share = self.differs.crop(near).pixels.mean()
         if share < 0.01 or (share < 0.5 and not self.known.same_focus):
             return False
-        if self._movement(near.grow(-near.height // 4)) == "animation" and share > 0.3:
+        if self.known.movement(near.grow(-near.height // 4)) == "animation" and share > 0.3:
             return False
         faded = [kept(phrase) < 0.95 for phrase in target.near if near.overlaps(phrase)]
         if share > 0.85 and not faded:

@@ -4,7 +4,7 @@ from collections import deque
 from itertools import pairwise
 from typing import NamedTuple
 
-from trueaim.aim.geometry import Rect, merge
+from trueaim.aim.geometry import Rect
 from trueaim.aim.stale import Movement
 
 MOST_CHANGES = 6000
@@ -12,6 +12,7 @@ MEMORY_SECS = 12.0
 ONE_BURST_SECS = 0.15
 SLOWEST_ANIMATION_SECS = 0.35
 LONGEST_TRANSITION_SECS = 0.7
+SAME_PLACE = 10
 JITTER_SECS = 0.1
 TICK_SECS = 1.15
 """A clock changes again within this long."""
@@ -46,12 +47,8 @@ class History:
             }
         )
 
-    def movement(
-        self, area: Rect, looked: float, now: float, cells: bool = False
-    ) -> Movement | None:
+    def movement(self, area: Rect, looked: float, now: float) -> Movement | None:
         """How an area keeps changing, if it still does. `looked` is when its frame was made."""
-        if cells:
-            return self._live_cells(area, looked, now)
         times = self.times(area, now)
         unbroken = now
         for time in reversed(times):
@@ -70,12 +67,16 @@ class History:
         clock = since >= 2 and abs(gaps[-1] - 1) <= JITTER_SECS
         return "beat" if regular or clock or since >= 3 else None
 
-    def _live_cells(self, column: Rect, looked: float, now: float) -> Movement | None:
-        """Whether several cells have changed at several times. One spinner or one sort has not."""
-        near = [c for c in self.since(min(looked, now - 3)) if c.box.overlaps(column)]
-        near = [c for c in near if c.box.height < 50 and c.box.width < 3 * column.width]
-        times = sorted({change.time for change in near})
-        bursts = 1 + sum(b - a > ONE_BURST_SECS for a, b in pairwise(times) if b > looked)
-        rows = merge((change.box for change in near), 0)
-        live = times and now - times[-1] < TICK_SECS
-        return "beat" if live and bursts >= 3 and len(rows) >= 3 else None
+    def spreads(self, area: Rect, looked: float, now: float) -> bool:
+        """Whether one place after another keeps changing, as live figures or streamed words do.
+
+        A spinner or a clock stays in one place, and a sort changes all places at once.
+        """
+        changes = [change for change in self.since(looked) if change.box.overlaps(area)]
+        places: list[Rect] = []
+        first_times = set()
+        for time, box, _ in changes:
+            if not any(place.holds(box.centre) for place in places[-50:]):
+                places.append(box.grow(SAME_PLACE))
+                first_times.add(round(time / ONE_BURST_SECS))
+        return len(first_times) >= 4 and now - changes[-1].time < TICK_SECS

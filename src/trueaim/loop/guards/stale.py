@@ -65,17 +65,21 @@ class StaleCheck:
         """Also gives the areas whose motion, were it known, might explain the difference."""
         session, doubts = self.call.session, []
 
-        def movement(area: Rect, cells: bool) -> Movement | None:
-            kind = session.mirror.history.movement(
-                area, self.stored.time, session.clock.now(), cells
-            )
-            if kind is None:
+        history, times = session.mirror.history, (self.stored.time, session.clock.now())
+
+        def movement(area: Rect) -> Movement | None:
+            if not (kind := history.movement(area, *times)):
                 doubts.append(area)
             return kind
+
+        def spreads(area: Rect) -> bool:
+            doubts.append(area)
+            return history.spreads(area, *times)
 
         known = Witnesses(
             own=session.own_changes.since(self.stored.time),
             movement=movement,
+            spreads=spreads,
             hidden=self._hidden + self._cursors() + self._tooltips(),
             pointer=self.stored.pointer,
             editable=control is not None and "editable" in control.states,
