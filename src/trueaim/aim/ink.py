@@ -77,7 +77,13 @@ def _ink(grey: Pixels) -> Pixels:
     for label in np.flatnonzero(roomy & ~dropped)[:400]:
         x, y, dx, dy = lefts[label], tops[label], widths[label] // 4, heights[label] // 4
         middle = labels[y + dy + 1 : y + 3 * dy, x + dx + 1 : x + 3 * dx]
-        dropped[label] = not (middle == label).any()
+        # The letter O is hollow too, but has another close beside it.
+        beside = labels[y + dy : y + 3 * dy, max(0, x - 3) : x + widths[label] + 3].copy()
+        beside[:, 3:-3] = 0
+        in_word = (
+            (beside > 0) & (heights[beside] <= 1.5 * heights[label]) & ~dropped[beside]
+        ).any()
+        dropped[label] = not (in_word or (middle == label).any())
     dropped[0] = True
     uprights = runs(across >= FAINTEST_LINE, 1, SHORTEST_DOWN)
     strong = (down >= FAINTEST_INK) | ((across >= FAINTEST_INK) > uprights)
@@ -95,6 +101,9 @@ def same(old: Pixels, new: Pixels) -> bool:
     # Light on dark is drawn bolder than dark on light, so a new colour allows more difference.
     recoloured = max(abs(a - b) for a, b in zip(old_colours, new_colours, strict=True)) > 12
     differs = (abs(was - now) > (0.5 if recoloured else 0.4)).view(np.uint8)
+    if recoloured:
+        # A selection's highlight ends at the letters' edge.
+        differs[:, :2] = differs[:, -2:] = differs[0] = differs[-1] = 0
     if _without_lines(differs).sum() < (4 if recoloured else 2):
         return True
     # An icon of several colours has no one ink, so it is known by its edges.
