@@ -9,7 +9,7 @@ import numpy as np
 from trueaim.aim.geometry import Rect
 from trueaim.aim.pixels import Pixels, Sample
 
-FAINTEST_LINE, FAINTEST_INK = 6, 24
+FAINTEST_LINE, FAINTEST_INK = 6, 16
 """Steps in grey level from one pixel to the next."""
 SHORTEST_ACROSS, SHORTEST_DOWN = 25, 19
 """A straight edge this long is a line, and no part of a letter."""
@@ -97,7 +97,10 @@ def same(old: Pixels, new: Pixels) -> bool:
         return True
     if _without_lines((cv2.absdiff(old, new) > FAINTEST_INK).view(np.uint8)).sum() < 2:
         return True
-    (was, old_colours), (now, new_colours) = _strokes(old), _strokes(new)
+    border = np.concatenate([old[0], old[-1], old[:, 0], old[:, -1]])
+    was, old_colours = _strokes(old, float(np.median(border)))
+    background = new[was < 0.1]
+    now, new_colours = _strokes(new, float(np.median(background if background.size else new)))
     # Light on dark is drawn bolder than dark on light, so a new colour allows more difference.
     recoloured = max(abs(a - b) for a, b in zip(old_colours, new_colours, strict=True)) > 12
     differs = (abs(was - now) > (0.5 if recoloured else 0.4)).view(np.uint8)
@@ -107,7 +110,7 @@ def same(old: Pixels, new: Pixels) -> bool:
     if _without_lines(differs).sum() < (4 if recoloured else 2):
         return True
     # An icon of several colours has no one ink, so it is known by its edges.
-    icon = min(old.shape) >= SMALLEST_ICON and old.shape[1] < 1.4 * old.shape[0]
+    icon = min(old.shape) >= SMALLEST_ICON and 0.8 < old.shape[1] / old.shape[0] < 1.4
     return recoloured and icon and likeness(_edges(old), _edges(new)).max() > 0.6
 
 
@@ -159,11 +162,9 @@ def resembles(box: Rect, old: Sample, new: Sample) -> bool:
     blur = max(0.8, box.height / 16)
     was = letters(old, box.grow(1))
     now = letters(new, box.grow(12 + box.width // 4, 8 + box.height // 2))
-    for across, down in _GROWTH:
-        grown = cv2.resize(was, None, fx=across, fy=down)
-        if all(np.less_equal(grown.shape, now.shape)) and abs(likeness(grown, now)).max() > 0.75:
-            return True
-    return False
+    sizes = (cv2.resize(was, None, fx=across, fy=down) for across, down in _GROWTH)
+    fitting = (grown for grown in sizes if all(np.less_equal(grown.shape, now.shape)))
+    return any(abs(likeness(grown, now)).max() > 0.75 for grown in fitting)
 
 
 def likeness(patch: Pixels, picture: Pixels) -> Pixels:
@@ -172,14 +173,13 @@ def likeness(patch: Pixels, picture: Pixels) -> Pixels:
     return scores if np.ptp(patch) else np.zeros_like(scores)
 
 
-def _strokes(grey: Pixels) -> tuple[Pixels, tuple[float, float]]:
+def _strokes(grey: Pixels, paper: float) -> tuple[Pixels, tuple[float, float]]:
     """0 on the background and 1 on the strongest stroke nearby; then those two grey levels."""
-    paper = np.median(np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]]))
     contrast = abs(grey.astype(np.float32) - np.float32(paper))
     peak = float(contrast.max())
     strongest = cv2.dilate(contrast, np.ones((15, 15), np.uint8))
     strokes: Pixels = contrast / np.maximum(strongest, max(FAINTEST_INK, 0.35 * peak))
-    return strokes, (float(paper), float(grey.flat[contrast.argmax()]))
+    return strokes, (paper, float(grey.flat[contrast.argmax()]))
 
 
 def _without_lines(differs: Pixels) -> Pixels:

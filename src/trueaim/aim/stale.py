@@ -18,7 +18,7 @@ import numpy as np
 
 from trueaim.aim import ink
 from trueaim.aim.geometry import Point, Rect, merge
-from trueaim.aim.pixels import Sample
+from trueaim.aim.pixels import Pixels, Sample
 from trueaim.aim.target import Context, Target, matches, surroundings
 
 Cause = Literal["hover", "press", "typing", "drag", "scroll", "wait"]
@@ -252,7 +252,9 @@ class _Comparison:
         figure = changed.width <= FIGURE_LINES * line
         in_row = context.in_row(phrase)
         # One cell of a table of live figures may have changed only once.
-        if (figure or not in_row) and self.known.spreads(phrase.grow(9 * line)):
+        if (figure or not in_row) and self.known.spreads(
+            phrase.grow(9 * line, 9 * line if not figure else 25 * line)
+        ):
             return True
         if figure or (self.target.label and not context.twins and not in_row):
             return self.known.movement(changed) is not None
@@ -292,34 +294,34 @@ class _Comparison:
         )
 
     def _veiled(self) -> bool:
-        """A dialog's backdrop changes the contrast of all that lies under it."""
-
-        def kept(box: Rect) -> float:
-            old, new = (int(np.ptp(sample.crop(box).pixels)) for sample in (self.seen, self.now))
-            return new / old if old else 1.0
-
+        """A dialog's backdrop weakens every edge under it by the same share."""
         target = self.target
-        near = target.area.grow(10 * target.line).clip(self.area)
-        share = self.differs.crop(near).pixels.mean()
-        if share < 0.01 or (share < 0.5 and not self.known.same_focus):
+        near = target.area.grow(20 * target.line, 12 * target.line).clip(self.area)
+        face = Rect.hull(target.label or [target.area.grow(2)])
+        if (target.label or target.box) and not self.differs.crop(face).pixels.any():
             return False
-        if self.known.movement(near.grow(-near.height // 4)) == "animation" and share > 0.3:
-            return False
-        faded = [kept(phrase) < 0.95 for phrase in target.near if near.overlaps(phrase)]
-        if share > 0.85 and not faded:
-            return self._causes(near) != {"hover"} and self.differs.pixels.mean() > 0.5
-        mine = all(kept(box) < 0.95 for box in target.label) and self._faded_unasked()
-        return mine and len(faded) >= (1 if share > 0.5 else 3) and sum(faded) > 0.7 * len(faded)
-
-    def _faded_unasked(self) -> bool:
-        """A card may fade all its contents at our hover, which a backdrop does not wait for."""
-        box = self.target.area.grow(self.target.line).clip(self.area)
+        foreign = Sample(near, self.differs.crop(near).pixels.copy())
         for change in self.known.own:
-            if change.cause == "hover" and change.before.area.covers(box):
-                before = change.before.crop(box).pixels
-                if cv2.absdiff(before, self.seen.crop(box).pixels).max() <= NOISE:
-                    return False
-        return True
+            if change.cause == "hover":
+                foreign.crop(change.before.area).pixels[:] = 0
+        share = cv2.countNonZero(foreign.pixels) / near.area
+        if share > 0.7:
+            corners = (Rect(x, near.centre.y, 9, 9) for x in (near.x, near.right - 9))
+            return any(self.known.movement(corner) != "animation" for corner in corners)
+        # A window that loses the focus fades its text too, but keeps its background.
+        if not share or (share < 0.5 and not self.known.same_focus):
+            return False
+        was, now = (cv2.max(*ink.steps(s.crop(near).pixels)) for s in (self.seen, self.now))
+        edges = was >= 3 * ink.FAINTEST_INK
+        row = Rect(near.x, target.area.y, near.width, target.area.height).grow(target.line // 2)
+        # A highlight changes one row, and tells nothing.
+        edges[row.within(near)] = False
+        kept: Pixels = (now / np.maximum(was, 1))[edges]
+        kept[foreign.pixels[edges] == 0] = 1
+        if len(kept) < 50 or not (kept > 0.05).any():
+            return False
+        usual = float(np.median(kept[kept > 0.05]))
+        return usual < 0.95 and bool((abs(kept - usual) < 0.08).mean() > 0.4)
 
     def _carried_off(self, change: OwnChange) -> bool:
         """Whether we scrolled the target's place, and its pixels cannot show that it stayed."""

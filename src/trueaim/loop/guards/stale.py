@@ -6,7 +6,7 @@ from trueaim.aim import stale
 from trueaim.aim.change import is_plaque
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.relocate import relocate
-from trueaim.aim.stale import Movement, Witnesses
+from trueaim.aim.stale import Movement, OwnChange, Witnesses
 from trueaim.aim.target import Target
 from trueaim.errors import Reason, Refused
 from trueaim.loop import pictures
@@ -77,7 +77,7 @@ class StaleCheck:
             return history.spreads(area, *times)
 
         known = Witnesses(
-            own=session.own_changes.since(self.stored.time),
+            own=session.own_changes.since(self.stored.time) + self._slow_hover(),
             movement=movement,
             spreads=spreads,
             hidden=self._hidden + self._cursors() + self._tooltips(),
@@ -100,6 +100,15 @@ class StaleCheck:
                 a.overlaps(b) for a in doubts for b in changes.moving + changes.unexplained
             )
         return again
+
+    def _slow_hover(self) -> list[OwnChange]:
+        """What has changed at the target since the pointer settled on it, in this very call."""
+        session = self.call.session
+        if not (session.arrival and session.hovered and session.arrival.time >= self.call.began):
+            return []
+        area = self.target.area.grow(self.target.line)
+        before = session.hovered.crop(area).grey()
+        return [OwnChange("hover", session.clock.now(), before, session.grey(area))]
 
     def _cursors(self) -> list[Rect]:
         session = self.call.session
