@@ -4,7 +4,7 @@ from trueaim.aim.archive import PICTURES, TILE, Archive
 from trueaim.aim.geometry import Rect
 from trueaim.aim.pixels import Sample
 
-AREA = Rect(-100, 50, 700, 300)
+AREA = Rect(-256, 0, 700, 300)
 
 
 def noise(seed):
@@ -28,4 +28,4 @@ def test_past_the_budget_a_picture_is_known_only_where_the_screen_is_still_the_s
     now = noise(0)
     now.pixels[5, 5] ^= 1
     assert archive.bytes <= PICTURES * AREA.area
-    assert archive.get(tiles, now)[1] == [Rect(-100, 50, TILE, TILE)]
+    assert archive.get(tiles, now)[1] == [Rect(-256, 0, TILE, TILE)]

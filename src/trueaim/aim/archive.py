@@ -30,8 +30,8 @@ class Archive:
     def put(self, picture: Sample) -> list[Tile]:
         whole, tiles = picture.area, []
         self._budget = max(self._budget, min(PICTURES * whole.area, MOST_BYTES))
-        for y in range(whole.y, whole.bottom, TILE):
-            for x in range(whole.x, whole.right, TILE):
+        for y in range(whole.y - whole.y % TILE, whole.bottom, TILE):
+            for x in range(whole.x - whole.x % TILE, whole.right, TILE):
                 part = picture.crop(Rect(x, y, TILE, TILE))
                 data = part.pixels.tobytes()
                 tiles.append(tile := Tile(part.area, isal_zlib.crc32(data)))

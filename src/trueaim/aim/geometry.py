@@ -66,12 +66,10 @@ class Rect(NamedTuple):
         return self.clip(other).area > 0
 
     def clip(self, other: Rect) -> Rect:
-        return Rect.between(
-            max(self.x, other.x),
-            max(self.y, other.y),
-            min(self.right, other.right),
-            min(self.bottom, other.bottom),
-        )
+        x, y = max(self.x, other.x), max(self.y, other.y)
+        right = min(self.x + self.width, other.x + other.width)
+        bottom = min(self.y + self.height, other.y + other.height)
+        return Rect(x, y, max(0, right - x), max(0, bottom - y))
 
     def grow(self, across: int, down: int | None = None) -> Rect:
         down = across if down is None else down
@@ -108,7 +106,8 @@ class Rect(NamedTuple):
 
     def within(self, outer: Rect) -> tuple[slice, slice]:
         """This rectangle as an index into an array that shows `outer`."""
-        left, top, width, height = self.clip(outer).shift(-outer.x, -outer.y)
+        left, top, width, height = self.clip(outer)
+        left, top = left - outer.x, top - outer.y
         return slice(top, top + height), slice(left, left + width)
 
 

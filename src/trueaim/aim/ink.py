@@ -35,7 +35,8 @@ def runs(mask: Pixels, width: int, height: int) -> Pixels:
 def pieces(mask: Pixels) -> list[Rect]:
     """The box of each connected part of a mask."""
     outlines, nesting = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    return [Rect(*cv2.boundingRect(o)) for i, o in enumerate(outlines) if nesting[0, i, 3] < 0]
+    outer = np.flatnonzero(nesting[0, :, 3] < 0).tolist() if outlines else ()
+    return [Rect(*cv2.boundingRect(outlines[index])) for index in outer]
 
 
 def phrases(sample: Sample) -> list[Rect]:

@@ -81,7 +81,7 @@ class _Comparison:
     def reason(self) -> str | None:
         if any(map(self._carried_off, self.known.own)):
             return SCROLLED
-        if not self.differs.pixels.any():
+        if not cv2.countNonZero(self.differs.pixels):
             return None
         if self._veiled():
             return COVERED
@@ -90,15 +90,28 @@ class _Comparison:
             return CHANGED
         own = self.target.label + self.target.label_among(added)
         lost, added = ([p for p in some if p not in own] for some in (lost, added))
-        return None if not (lost or added) or self._name_kept(lost, added) else RENAMED
+        if all(map(self._is_hover, lost + added)):
+            return None
+        return None if self._name_kept(lost, added) else RENAMED
+
+    def _is_hover(self, phrase: Rect) -> bool:
+        return self._level_with_pointer(phrase.centre) and self._causes(phrase) == {"hover"}
+
+    def _level_with_pointer(self, point: Point) -> bool:
+        """Hover changes the row that the pointer left, and the row that it came to."""
+        pointers = filter(None, (self.target.point, self.known.pointer))
+        return any(abs(point.y - pointer.y) <= 1.5 * self.target.line for pointer in pointers)
 
     def _changed_phrases(self) -> tuple[list[Rect], list[Rect]]:
         """Those of the frame that no longer show, and those that are new."""
-        tiles = cv2.dilate(self.differs.pixels, np.ones((9, 9), np.uint8))[::8, ::8]
-        boxes = (Rect(*(8 * n for n in box)) for box in ink.pieces(np.ascontiguousarray(tiles)))
-        # The margin takes in whole phrases, of which one digit may be all that differs.
         reach = self.target.line
-        areas = merge((b.shift(*self.area[:2]).grow(24 * reach, 3 * reach) for b in boxes), 0)
+        if self._only_hovered():
+            areas = [self.target.area.grow(reach)]
+        else:
+            tiles = cv2.dilate(self.differs.pixels, np.ones((9, 9), np.uint8))[::8, ::8].copy()
+            boxes = (Rect(*(8 * n for n in box)).shift(*self.area[:2]) for box in ink.pieces(tiles))
+            # The margin takes in whole phrases, of which one digit may be all that differs.
+            areas = merge((box.grow(16 * reach, 2 * reach) for box in boxes), 0)
 
         def sort(old: Sample, new: Sample) -> dict[Rect, bool]:
             found = (p for area in areas for p in ink.phrases(old.crop(area.clip(self.area))))
@@ -111,6 +124,20 @@ class _Comparison:
 
         then, now = sort(self.seen, self.now), sort(self.now, self.seen)
         return gone(then, now), gone(now, then)
+
+    def _only_hovered(self) -> bool:
+        """The usual case, in which nothing but the target itself need be read."""
+        unexplained = Sample(self.area, self.differs.pixels.copy())
+        for change in self.known.own:
+            box = change.before.area.clip(self.area)
+            if change.cause == "hover" and box.area and box.height <= 7 * self.target.line:
+                pairs = (self.seen, change.before), (self.now, change.after)
+                exact = all(
+                    np.array_equal(a.crop(box).pixels, b.crop(box).pixels) for a, b in pairs
+                )
+                if exact and self._level_with_pointer(box.centre):
+                    unexplained.crop(box).pixels[:] = 0
+        return not cv2.countNonZero(unexplained.pixels)
 
     def _itself_kept(self, lost: list[Rect], added: list[Rect]) -> bool:
         target = self.target

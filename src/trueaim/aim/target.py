@@ -45,10 +45,19 @@ class Target:
 
     def __init__(self, seen: Sample, point: Point) -> None:
         self.seen, self.point = seen, point
-        close = seen.crop(point.around(1500, 260))
-        self.near = near = sorted(ink.phrases(close), key=lambda phrase: phrase.distance(point))
+        # Most targets are small, and reading a wide area takes ten times as long.
+        for size in ((440, 110), (1500, 260)):
+            close = seen.crop(point.around(*size))
+            near = sorted(ink.phrases(close), key=lambda phrase: phrase.distance(point))
+            room = _room(_walls(close, near), close.area, point)
+            inside = close.area.grow(-1)
+            cut_off = near and near[0].distance(point) < 30 and not inside.grow(-12).covers(near[0])
+            open_both_ways = room.height >= inside.height and room.width >= inside.width
+            if near and not cut_off and (inside.covers(room) or open_both_ways):
+                break
         self.line = min(30, max(11, int(median([p.height for p in near[:9]] or [0]))))
-        self.box = self._control(close, near)
+        closed = inside.covers(room) and self._fits(room, LARGEST_CONTROL)
+        self.box = room if closed else None
         """The outline round it, if it has one."""
         self.label = self.label_among(near)
         self.area = Rect.hull([*self.label, self.box or point.around(self.line, self.line)])
@@ -134,11 +143,6 @@ class Target:
             ):
                 return Rect.hull([room, above])
         return room
-
-    def _control(self, close: Sample, phrases: list[Rect]) -> Rect | None:
-        box = _room(_walls(close, phrases), close.area, self.point)
-        closed = close.area.grow(-1).covers(box)
-        return box if closed and self._fits(box, LARGEST_CONTROL) else None
 
     def _fits(self, box: Rect, lines: tuple[int, int]) -> bool:
         return box.width <= lines[0] * self.line and box.height <= lines[1] * self.line

@@ -68,7 +68,8 @@ class X11System(System):
 
     def window_ids(self) -> frozenset[str]:
         with self._link.alive():
-            return frozenset(str(window.id) for window in self._clients())
+            listed = self._link.read(self._link.root, "_NET_CLIENT_LIST")
+            return frozenset(map(str, listed or (window.id for window in self._clients())))
 
     def window_at(self, point: Point) -> str | None:
         link = self._link
