@@ -19,7 +19,7 @@ class Run:
         self.stage, self.server, self.random = stage, server, random
         self.actions, self.slowest_secs, self.violations = 0, 0.0, []
         self.rounds, self.outcomes, self.seen = Counter(), Counter(), Counter()
-        self.picture = None
+        self.picture, self._surprised = None, False
         self._waiting, self._reader = {}, ThreadPoolExecutor(1)
 
     def play(self):
@@ -126,11 +126,19 @@ class Run:
         self._check(*batch)
 
     def _start(self, *batch):
+        if self._surprised and not self._waiting:
+            self._catch_up()
         for call in batch:
             self.actions += 1
             self._waiting[self.actions] = call
             self.server.start(self.actions, call.tool, **call.arguments)
         return list(self._waiting)[-len(batch) :]
+
+    def _catch_up(self):
+        """As a model would, shows that it has read of the surprise by naming a newer frame."""
+        frame = self.server.call("screenshot")["_meta"]["trueaim"].get("frame")
+        self.server.call("zoom", x=0, y=0, width=9, height=9, frame=frame)
+        self._surprised = frame is None
 
     def _finish(self, *batch, outcome=None):
         while any(not (call.reply or call.cancelled) for call in batch):
@@ -143,7 +151,9 @@ class Run:
             self._waiting[reply["id"]].reply = reply
         self._waiting.clear()
         for call in batch:
-            self.outcomes[outcome or _outcome(call)] += 1
+            skipped = self._surprised and call.facts.get("refusal") == "skipped"
+            self.outcomes[outcome or ("rightly skipped" if skipped else _outcome(call))] += 1
+            self._surprised |= "resume" in call.facts or not call.facts
             if call.reply and not call.facts and not call.cancelled:
                 self.fail(f"the server failed: {call}")
             elif call.must_refuse and call.facts and "refusal" not in call.facts:

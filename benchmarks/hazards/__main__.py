@@ -9,7 +9,7 @@ from benchmarks import hazards
 from benchmarks.hazards.outcome import summarise
 from benchmarks.hazards.pages import SCREENS, open_pages
 
-SCRIPTS = {"tuning": "families.js", "held-out": "held_out.js"}
+SCRIPTS = {"tuning": ["families.js", "more_families.js"], "held-out": ["held_out.js"]}
 
 DESKS = ["1080p", "1080p at 1.25x", "1080p", "4K"]
 

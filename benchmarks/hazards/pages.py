@@ -16,9 +16,9 @@ SCREENS = {"1080p": (1920, 1080, 1), "1080p at 1.25x": (1920, 1080, 1.25), "4K":
 
 
 class Pages:
-    def __init__(self, browser, desktop, scale, script):
+    def __init__(self, browser, desktop, scale, scripts):
         self._browser, self._desktop, self._scale = browser, desktop, scale
-        code = "".join((HERE / name).read_text(encoding="utf-8") for name in ("page.js", script))
+        code = "".join((HERE / name).read_text(encoding="utf-8") for name in ("page.js", *scripts))
         browser.show(f"<body><script>document.currentScript.remove();{code}</script>")
         self.families = browser.js("Object.keys(FAMILIES)")
 
@@ -76,7 +76,7 @@ class Pages:
 
 
 @contextmanager
-def open_pages(screen, script, tree):
+def open_pages(screen, scripts, tree):
     width, height, scale = SCREENS[screen]
     flags = [f"--force-device-scale-factor={scale}", *["--force-renderer-accessibility"] * tree]
     with (
@@ -84,4 +84,4 @@ def open_pages(screen, script, tree):
         Browser(desk, *flags) as browser,
         open_desktop(desk, tree) as desktop,
     ):
-        yield Pages(browser, desktop, scale, script)
+        yield Pages(browser, desktop, scale, scripts)

@@ -103,7 +103,7 @@ class Application:
         self._witness = desk.spawn(
             "/usr/bin/python3", Path(__file__).parent / "witness.py", **PIPES
         )
-        eventually(self._is_up)
+        eventually(self._is_up, 90)
         self.window = self.xdotool("getactivewindow")
         self.xdotool("windowmove", self.window, 200, 100, "windowsize", self.window, 1100, 750)
         for key in program.first_keys:

@@ -58,12 +58,14 @@ def waits(screens, runs, alone):
     for size in screens:
         with Desk(*size) as desk, Browser(desk) as browser, RawServer(desk.env) as server:
             browser.show("<style>*{user-select:none}</style>" + dense_text())
-            shot, misses = server.call("screenshot"), Times()
+            misses = Times()
             for run in range(runs // 2):
+                shot = server.call("screenshot")
                 with misses.one():
                     result = server.call("mouse_click", **_aim(shot, 900 + 40 * (run % 2), 600))
                 assert _verdict(result) == "unchanged"
             browser.show("<textarea id=field autofocus cols=150 rows=20></textarea>")
+            server.call("mouse_move", **_aim(server.call("screenshot"), 900, 600))
             typing = Times(), Times()
             for _ in range(runs // 2):
                 plain = rng.choices(string.printable[:95], k=500)
