@@ -100,3 +100,25 @@ def test_letting_go_needs_no_approval(desk, terminal):
         desktop.key("shift", "down")
         desktop.key("shift", "up")
         assert not desk.held()
+
+
+def test_a_click_does_not_overtake_keys_that_await_approval(desk, env, terminal):
+    where = []
+
+    async def person(*_):
+        await asyncio.sleep(1)
+        where.append(desk.run("xdotool", "getmouselocation"))
+        return ElicitResult(action="accept")
+
+    async def run():
+        options = {"mode": "2026-07-28", "elicitation_callback": person}
+        async with mcp.client(env, "--confirm=keyboard", **options) as client:
+            frame = (await client.call_tool("computer_screenshot", {})).meta["trueaim"]["frame"]
+            where.append(desk.run("xdotool", "getmouselocation"))
+            return await asyncio.gather(
+                client.call_tool("computer_keyboard_type", {"text": "50", "frame": frame}),
+                client.call_tool("computer_mouse_move", {"x": 777, "y": 555, "frame": frame}),
+            )
+
+    assert [result.is_error for result in asyncio.run(run())] == [False, False]
+    assert where[0] == where[1] != desk.run("xdotool", "getmouselocation")

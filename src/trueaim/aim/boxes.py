@@ -12,9 +12,12 @@ CORNER = 25
 """The sides of a box with rounded corners end this far apart."""
 
 
-def new_boxes(old: Sample, new: Sample) -> list[Rect]:
-    """Boxes that have been drawn or made bolder. A backdrop counts as one over the whole area."""
-    differs = (cv2.absdiff(old.pixels, new.pixels) > 2).view(np.uint8)
+def new_boxes(old: Sample, new: Sample, *, bolder: bool) -> list[Rect]:
+    """Boxes that have been drawn, or if `bolder` also those that have been strengthened.
+
+    A backdrop counts as one over the whole area.
+    """
+    differs = (cv2.absdiff(old.pixels, new.pixels) > 4).view(np.uint8)
     if cv2.countNonZero(differs) > 0.6 * new.area.area:
         return [new.area]
     area = Rect(*cv2.boundingRect(differs)).shift(*new.area[:2])
@@ -22,7 +25,7 @@ def new_boxes(old: Sample, new: Sample) -> list[Rect]:
         return []
     old, new = old.crop(area.grow(2)), new.crop(area.grow(2))
     down, across = (
-        cv2.subtract(now, was) >= ink.FAINTEST_LINE
+        (cv2.subtract(now, was) >= ink.FAINTEST_LINE) & (bolder | (was < 2))
         for was, now in zip(ink.steps(old.pixels), ink.steps(new.pixels), strict=True)
     )
     rules, uprights = ink.runs(down, SMALLEST[0], 1), ink.runs(across, 1, SMALLEST[1])

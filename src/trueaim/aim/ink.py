@@ -81,9 +81,8 @@ def _ink(grey: Pixels) -> Pixels:
         # The letter O is hollow too, but has another close beside it.
         beside = labels[y + dy : y + 3 * dy, max(0, x - 3) : x + widths[label] + 3].copy()
         beside[:, 3:-3] = 0
-        in_word = (
-            (beside > 0) & (heights[beside] <= 1.5 * heights[label]) & ~dropped[beside]
-        ).any()
+        alike = abs(np.log(heights[beside] / heights[label])) < 0.45
+        in_word = ((beside > 0) & alike & ~dropped[beside]).any()
         dropped[label] = not (in_word or (middle == label).any())
     dropped[0] = True
     uprights = runs(across >= FAINTEST_LINE, 1, SHORTEST_DOWN)
@@ -112,7 +111,7 @@ def same(old: Pixels, new: Pixels) -> bool:
         return True
     # An icon of several colours has no one ink, so it is known by its edges.
     icon = min(old.shape) >= SMALLEST_ICON and 0.8 < old.shape[1] / old.shape[0] < 1.4
-    return recoloured and icon and likeness(_edges(old), _edges(new)).max() > 0.6
+    return recoloured and icon and likeness(_edges(old), _edges(new)).max() > 0.7
 
 
 def stays(box: Rect, old: Sample, new: Sample, dx: int = 0, dy: int = 0) -> bool:
@@ -166,6 +165,17 @@ def resembles(box: Rect, old: Sample, new: Sample) -> bool:
     sizes = (cv2.resize(was, None, fx=across, fy=down) for across, down in _GROWTH)
     fitting = (grown for grown in sizes if all(np.less_equal(grown.shape, now.shape)))
     return any(abs(likeness(grown, now)).max() > 0.75 for grown in fitting)
+
+
+def curves_changed(old: Pixels, new: Pixels) -> int:
+    """How many pixels of slanted or curved edge have come or gone. A new colour moves none."""
+    changed = 0
+    for one, other in ((old, new), (new, old)):
+        down, across = steps(one)
+        curved = cv2.min(down, across) >= FAINTEST_LINE
+        nearby = cv2.dilate(cv2.max(*steps(other)), np.ones((5, 5), np.uint8))
+        changed += int(np.count_nonzero(curved & (nearby < FAINTEST_LINE // 2)))
+    return changed
 
 
 def likeness(patch: Pixels, picture: Pixels) -> Pixels:

@@ -21,6 +21,9 @@ def relocate(target: Target, now: Sample) -> Point | None:
     if not anchors:
         return None
     key = max(names or anchors, key=lambda box: box.width).grow(1).clip(seen.area)
+    # A digit, an icon or a scrap of a picture recurs by chance.
+    if key.width < 1.6 * key.height and (names or not target.box):
+        return None
 
     def shows(picture: Sample, dx: int, dy: int) -> bool:
         whole = picture.area.covers(Rect.hull([*anchors, target.area]).shift(dx, dy))

@@ -11,6 +11,8 @@ Nothing explains a row that has moved, or the loss of what tells a target from i
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import takewhile
 from typing import Literal
 
 import cv2
@@ -85,17 +87,47 @@ class _Comparison:
             return None
         if self._veiled():
             return COVERED
+        if self._repainted():
+            return CHANGED
         lost, added = self._changed_phrases()
         if not self._itself_kept(lost, added):
             return CHANGED
         own = self.target.label + self.target.label_among(added)
         lost, added = ([p for p in some if p not in own] for some in (lost, added))
-        if all(map(self._is_hover, lost + added)):
+        hovered = [p for p in lost + added if self._causes(p) == {"hover"}]
+        # If other rows changed as the pointer came, that was no hover.
+        if all(self._level_with_pointer(phrase.centre) for phrase in hovered):
+            lost, added = ([p for p in some if p not in hovered] for some in (lost, added))
+        if not (lost or added):
             return None
         return None if self._name_kept(lost, added) else RENAMED
 
-    def _is_hover(self, phrase: Rect) -> bool:
-        return self._level_with_pointer(phrase.centre) and self._causes(phrase) == {"hover"}
+    @cached_property
+    def _unhovered(self) -> Sample:
+        """The target and what is close to it, as they were before our latest hover."""
+        area = self.target.area.grow(5 * self.target.line).clip(self.area)
+        picture = Sample(area, self.now.crop(area).pixels.copy())
+        for change in takewhile(lambda change: change.cause == "hover", reversed(self.known.own)):
+            part = change.after.area.clip(area)
+            before, after = change.before.crop(part).pixels, change.after.crop(part).pixels
+            ours = picture.crop(part).pixels == after
+            picture.crop(part).pixels[ours] = before[ours]
+        return picture
+
+    def _repainted(self) -> bool:
+        """Whether the picture that the target lies on has become another."""
+        area = self.target.point.around(10 * self.target.line, 8 * self.target.line).clip(self.area)
+        if cv2.countNonZero(self.differs.crop(area).pixels) < 0.4 * area.area:
+            return False
+        # A button that has words of its own is not named by what lies behind it.
+        if self.target.box and self.target.label and self.target.box.width > 3 * self.target.line:
+            return False
+        area = area.clip(self._unhovered.area)
+        old, new = self.seen.crop(area).pixels, self._unhovered.crop(area).pixels
+        if (cv2.absdiff(old, new) > NOISE).mean() < 0.4 or self._is_ours(area):
+            return False
+        moved = ink.curves_changed(old, new) > 4 * self.target.line
+        return moved and self.known.movement(area) != "animation"
 
     def _level_with_pointer(self, point: Point) -> bool:
         """Hover changes the row that the pointer left, and the row that it came to."""
@@ -115,6 +147,7 @@ class _Comparison:
 
         def sort(old: Sample, new: Sample) -> dict[Rect, bool]:
             found = (p for area in areas for p in ink.phrases(old.crop(area.clip(self.area))))
+            found = (p for p in found if max(p.size) > 0.45 * reach)
             return {p: ink.stays(p, old, new) for p in found if self.differs.crop(p).pixels.any()}
 
         def gone(these: dict[Rect, bool], those: dict[Rect, bool]) -> list[Rect]:
@@ -142,6 +175,8 @@ class _Comparison:
     def _itself_kept(self, lost: list[Rect], added: list[Rect]) -> bool:
         target = self.target
         lost = [p for p in target.label if not ink.stays(p, self.seen, self.now)]
+        # Our hover's new colours must not hide a change that came before it.
+        lost += [p for p in target.label if p not in lost and self._changed_unhovered(p)]
         everything, added = added, target.label_among(added)
         if target.label and not lost:
             # A hover may add an icon beside the label, but not under the pointer.
@@ -168,6 +203,13 @@ class _Comparison:
             refilled and (tick or ours != {"hover"}) and target.outline_kept(target.box, self.now)
         )
 
+    def _changed_unhovered(self, phrase: Rect) -> bool:
+        old, new = self.seen.crop(phrase).pixels, self._unhovered.crop(phrase).pixels
+        # A tooltip that lay over it has gone with the hover, and had another background.
+        if old.shape != new.shape or abs(np.median(old) - np.median(new)) > ink.FAINTEST_INK:
+            return False
+        return not ink.stays(phrase, self.seen, self._unhovered) and not self._is_ours(phrase)
+
     def _grew(self, phrase: Rect) -> bool:
         """Whether the label has gained letters, and has not merely had an icon put beside it."""
         return self._causes(phrase) != {"hover"}
@@ -178,6 +220,9 @@ class _Comparison:
         if not self.differs.crop(target.area.grow(2)).pixels.any():
             return True
         if target.box:
+            unhovered = self._unhovered.crop(target.box.grow(2))
+            if np.array_equal(unhovered.pixels, self.seen.crop(unhovered.area).pixels):
+                return True
             return target.outline_kept(target.box, self.now) and not self._recoloured(target.box)
         after = Target(self.now, target.point)
         if after.box and any(map(after.box.covers, added)) and not self._is_ours(added[0]):

@@ -32,9 +32,11 @@ class Context:
     """Its dialog or card, or else what is above it."""
     twins: list[Point]
     """How far away each of its look-alikes is."""
+    heading: Rect
+    """What stands above its list, on the same card."""
 
     def holds(self, phrase: Rect) -> bool:
-        return self.in_row(phrase) or self.block.overlaps(_midline(phrase))
+        return any(map(_midline(phrase).overlaps, (self.row, self.block, self.heading)))
 
     def in_row(self, phrase: Rect) -> bool:
         return self.row.overlaps(_midline(phrase))
@@ -71,39 +73,62 @@ class Target:
     def context(self, now: Sample) -> Context:
         """`now` may show look-alikes that have come since."""
         twins = list({*self.twins, *self._twins(now)})
-        area, line, whole = self.area, self.line, self.seen.area
+        area, line, whole, panel = self.area, self.line, self.seen.area, self.panel
         top, bottom = area.y - ABOVE_LINES * line, area.bottom + line
         row = Rect(whole.x, area.y, whole.width, area.height).grow(0, line // 3)
         pitches = [abs(twin.y) for twin in twins if abs(twin.y) > area.height // 2]
-        pitches += self._list_pitch(row)
-        if pitches:
-            gap = max(0, min(pitches) - area.height)
+        listed = self._list_pitch(row)
+        if pitch := min(pitches + listed, default=0):
+            gap = max(0, pitch - area.height)
             top, row = area.y - gap, row.grow(0, max(0, min(gap // 2, 2 * line) - line // 3))
             bottom = row.bottom
         across = area.grow(BESIDE_LINES * line)
+        block = Rect.between(across.x, top, across.right, bottom)
+        card = panel if whole.x < panel.x < panel.right < whole.right else whole
+        small = self._fits(card, LARGEST_DIALOG)
+        shared = listed or any(card.holds(area.shift(*twin).centre) for twin in twins)
+        heading = self._heading(card, pitch) if small and shared and pitch else Rect(0, 0, 0, 0)
         if not (self.label or self.box):
             # A blank is named by its row, or by a label just above it.
-            return Context(row, area.grow(BESIDE_LINES * line, 0 if pitches else 2 * line), [])
-        block = Rect.between(across.x, top, across.right, bottom)
-        panel = self.panel
-        alone = not (pitches and not twins) and not any(
-            panel.holds(area.shift(*twin).centre) for twin in twins
-        )
-        if (
-            alone
-            and self._fits(panel, LARGEST_DIALOG)
-            and whole.x < panel.x < panel.right < whole.right
-        ):
-            block = Rect.between(
-                panel.x, min(top, panel.y), panel.right, min(panel.bottom, bottom + 3 * line)
+            return Context(
+                row, area.grow(BESIDE_LINES * line, 0 if pitch else 2 * line), [], heading
             )
-        elif not (twins or pitches) and self._fits(whole, LARGEST_DIALOG):
-            block = Rect.between(whole.x, whole.y, whole.right, bottom)
-        if self.label and not twins:
-            # With no look-alikes, it is not told apart by anything beyond its own panel.
+        if small and not shared:
+            bottom = min(card.bottom, bottom + 3 * line)
+            block = Rect.between(card.x, min(top, card.y), card.right, bottom)
+        if self.box and self.label and self._is_card(self.box):
+            row = block = self.box
+        elif small and not shared and self._is_named_on(card):
+            row = row.clip(card)
+        elif self.label and not twins:
+            # With no look-alikes, it is not told apart by anything beyond its own pane.
             ends = panel if panel.height > 3 * area.height else whole
             row = Rect.between(ends.x, row.y, min(ends.right, across.right), row.bottom)
-        return Context(row, block, twins)
+        return Context(row, block, twins, heading)
+
+    def _is_card(self, box: Rect) -> bool:
+        """Whether its outline holds a title and more below, and is no mere button."""
+        inside = [phrase for phrase in self.phrases if box.covers(phrase)]
+        return any(phrase.y > self.label[0].bottom + self.line // 2 for phrase in inside)
+
+    def _is_named_on(self, card: Rect) -> bool:
+        """Whether the card has words of its own, as a table's cell of buttons has not."""
+        words = (p for p in self.phrases if card.covers(p) and p.width > 3 * self.line)
+        others = (p for p in words if p.bottom < self.area.y or p.y > self.area.bottom)
+        seen, twins = self.seen, self.twins[:3]
+        return any(not any(ink.stays(p, seen, seen, *twin) for twin in twins) for p in others)
+
+    def _heading(self, card: Rect, pitch: int) -> Rect:
+        """From the top of the card to the first of the evenly spaced rows."""
+        levels = [p.centre.y for p in self.phrases if card.covers(p)]
+        first = min(levels, key=lambda y: abs(y - self.point.y), default=self.point.y)
+        while above := [
+            y for y in levels if abs(first - pitch - y) <= self.line // 4 and y < first
+        ]:
+            first = above[0]
+        return Rect.between(
+            card.x, max(card.y, first - 8 * self.line), card.right, first - self.line
+        )
 
     def outline_kept(self, box: Rect, now: Sample) -> bool:
         around = box.grow(2).clip(self.seen.area)

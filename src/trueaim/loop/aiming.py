@@ -69,14 +69,20 @@ def spot_of(call: Call, action: Aimed) -> Spot:
     if action.x is not None and action.y is not None:
         return aim(call, action.x, action.y, action.frame)
     session = call.session
-    stored = call.stored(action.frame) if action.frame or call.current else None
     point = session.driver.position()
+    if point and action.only_lets_go:
+        return Spot(point, None)
+    stored = call.stored(action.frame) if action.frame else None
     if point is None or not session.display_at(point).holds(point):
         raise Refused(Reason.POINTER_MOVED, "The pointer is on none of the displays. Give x and y.")
     if session.reported_pointer not in (None, point):
         raise Refused(
             Reason.POINTER_MOVED, "The pointer has moved since your last look. Give x and y."
         )
+    if stored is None:
+        frames = session.frame_store.up_to(session.frame_store.serial)
+        read = (s for s in frames if s.asked_for or s.serial <= call.read_through)
+        stored = next((s for s in read if s.frame.region.holds(point)), None)
     return Spot(point, stored if stored and stored.frame.region.holds(point) else None)
 
 

@@ -16,7 +16,6 @@ MOST_FRAMES, MOST_IDS = 200, 5000
 UNPACKED_FRAMES = 3
 ARCHIVE_BYTES = 12_000_000
 _LETTERS = "bcdfghjkmnpqrstvwxyz"
-_packer = ThreadPoolExecutor(1, "trueaim-frames")
 
 
 @dataclass
@@ -47,6 +46,7 @@ class FrameStore:
         self._serials: dict[str, int] = {}
         self._unpacked: list[FramePixels] = []
         self._archive = Archive(ARCHIVE_BYTES)
+        self._packer = ThreadPoolExecutor(1, "trueaim-frames")
         self._packing: Future[list[Tile]] | None = None
         self._retired_through = 0
         self.serial = 0
@@ -81,7 +81,7 @@ class FrameStore:
         for pixels in self._unpacked[:-UNPACKED_FRAMES]:
             if pixels.whole and not (anchor and pixels is anchor.pixels):
                 self._await_packing()
-                self._packing = pixels.tiles = _packer.submit(self._archive.put, pixels.whole)
+                self._packing = pixels.tiles = self._packer.submit(self._archive.put, pixels.whole)
                 pixels.whole = None
         self._unpacked = [pixels for pixels in self._unpacked if pixels.whole]
 

@@ -1,6 +1,8 @@
 """Asks the person at an MCP host to approve an action, on either revision of the protocol."""
 
+import asyncio
 import secrets
+from contextlib import suppress
 from typing import Any
 
 import mcp_types as types
@@ -16,11 +18,26 @@ _ASKS_BY_RESULT = "2026-07-28"
 _NO_FIELDS: dict[str, Any] = {"type": "object", "properties": {}}
 _KEY = "approval"
 MOST_OPEN = 100
+PATIENCE_SECS = 30
 
 
 class Approvals:
     def __init__(self) -> None:
         self._open: dict[str, Request] = {}
+        self._answered = asyncio.Event()
+
+    async def abandoned(self, action: str) -> Request | None:
+        """Holds `action` until the open questions are answered. If they are not, returns one."""
+        # Another call of the same action will be put to the person too, so cannot run ahead.
+        if all(request.action == action for request in self._open.values()):
+            return None
+        with suppress(TimeoutError):
+            async with asyncio.timeout(PATIENCE_SECS):
+                while self._open:
+                    self._answered.clear()
+                    await self._answered.wait()
+        left, self._open = self._open, {}
+        return next(iter(left.values()), None)
 
     async def answer(
         self,
@@ -31,6 +48,7 @@ class Approvals:
     ) -> bool | types.InputRequiredResult | None:
         """Yes, no, the question to send back, or None if there is nobody to ask."""
         # A repeated call brings its answer, which counts once and for that very call.
+        self._answered.set()
         if self._open.pop(params.request_state or "", None) == request:
             return _is_yes((params.input_responses or {}).get(_KEY))
         capabilities = context.session.client_capabilities

@@ -56,14 +56,14 @@ class Computer:
         arguments = dict(call.args or {})
         arguments.pop("intent", None)
         decision = arguments.pop("safety_decision", None)
-        # A person is not asked about a call that a surprise has stopped.
-        stopped = decision is not None and reply is not None and reply is self._stopped
-        if allowed := not stopped and self._allows(decision):
+        # A person is not asked about a call that a refusal has stopped.
+        stopped = reply is not None and reply is self._stopped
+        if allowed := self._allows(decision, stopped):
             result = self.native.call(call.name, arguments, reply)
         else:
             self.native.begin(reply)
             result = self.native.reject(Refused(Reason.DECLINED, DECLINED))
-        self._stopped = reply if result.resume else self._stopped
+        self._stopped = reply if result.refusal else self._stopped
         if not any(frame.kind in ("screenshot", "zoom") for frame in result.frames):
             result = joined([result, self.native.look(aside=True)], result)
         self.native.show(result.frames)
@@ -81,10 +81,10 @@ class Computer:
             ],
         )
 
-    def _allows(self, decision: Any) -> bool:
+    def _allows(self, decision: Any, stopped: bool) -> bool:
         match decision:
             case None | {"decision": "regular" | "allowed"}:
                 return True
-            case {"decision": "require_confirmation"}:
+            case {"decision": "require_confirmation"} if not stopped:
                 return approved(self._confirm, "Gemini", decision.get("explanation"))
         return False

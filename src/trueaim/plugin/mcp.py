@@ -31,6 +31,7 @@ class ToolServer:
         self._worker = ThreadPoolExecutor(1, "trueaim-loop")
         self._entrance: Future[Entrance] | None = None
         self._approvals, self._in_order = Approvals(), asyncio.Lock()
+        self._arrivals = asyncio.Lock()
 
     def serve_stdio(self) -> None:
         server: Server[Any] = Server(
@@ -66,19 +67,33 @@ class ToolServer:
         except Refused as error:
             request = request.rejecting(error.reason, error.message)
         try:
-            # A later call must not overtake one that is waiting for its approval.
-            async with self._in_order:
-                result = await self._perform(request)
-                if result.refusal != Reason.UNAPPROVED:
-                    return _reply(result)
-                answer = await self._approvals.answer(context, params, result.text, request)
-                if isinstance(answer, types.InputRequiredResult):
-                    return answer
-                if not answer:
-                    return _reply(await self._perform(declined(request, asked=answer is not None)))
-                return _reply(await self._perform(request.model_copy(update={"approved": True})))
+            if params.request_state:
+                return await self._in_turn(context, params, request)
+            # A later call must not overtake one that has gone back to the host for approval.
+            async with self._arrivals:
+                writes = request.rejected or self._tools[params.name].writes != "nothing"
+                if writes and (unanswered := await self._approvals.abandoned(request.action)):
+                    await self._perform(declined(unanswered, asked=False))
+                return await self._in_turn(context, params, request)
         except Refused as error:
             return _reply(refusal(error.reason, error.message))
+
+    async def _in_turn(
+        self,
+        context: ServerRequestContext[Any],
+        params: types.CallToolRequestParams,
+        request: Request,
+    ) -> types.CallToolResult | types.InputRequiredResult:
+        async with self._in_order:
+            result = await self._perform(request)
+            if result.refusal != Reason.UNAPPROVED:
+                return _reply(result)
+            answer = await self._approvals.answer(context, params, result.text, request)
+            if isinstance(answer, types.InputRequiredResult):
+                return answer
+            if not answer:
+                return _reply(await self._perform(declined(request, asked=answer is not None)))
+            return _reply(await self._perform(request.model_copy(update={"approved": True})))
 
     async def _perform(self, request: Request) -> Result:
         entrance, cancel = self._open(), Event()

@@ -142,9 +142,7 @@ class Native:
 
     def begin(self, reply: object, action: str = "") -> None:
         """Notes which reply the next action belongs to."""
-        if reply is None:
-            self._turns.seems_new(by_pointer=action in _BY_POINTER)
-        if reply is None or self._turns.is_new(reply):
+        if self._turns.guess(action) if reply is None else self._turns.is_new(reply):
             self.anchor = self._next_anchor or self.anchor
 
     def reject(self, error: Refused, action: str = "") -> Result:

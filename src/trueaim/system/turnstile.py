@@ -22,7 +22,7 @@ class Turnstile:
         self._stamp = state_folder() / "desktops" / re.sub(r"\W", "_", desktop)
         self._lock = FileLock(self._stamp.with_suffix(".lock"), mode=0o600, thread_local=False)
         self._clock, self._seen = clock, self._read()
-        self._stamped = False
+        self._stamped = self._others_acted = False
 
     def enter(self) -> None:
         if not (self._lock.is_locked or self._clock.wait_for(self._try, PATIENCE_SECS)):
@@ -46,8 +46,13 @@ class Turnstile:
 
     def others_acted(self) -> bool:
         """Whether another process has sent input since the last call."""
+        self._compare()
+        acted, self._others_acted = self._others_acted, False
+        return acted
+
+    def _compare(self) -> None:
         before, self._seen = self._seen, self._read()
-        return before != self._seen
+        self._others_acted |= before != self._seen
 
     def _try(self) -> bool:
         try:
@@ -64,6 +69,7 @@ class Turnstile:
         return b""
 
     def _write(self) -> None:
+        self._compare()
         with suppress(OSError):
             self._stamp.write_bytes(token := secrets.token_bytes(8))
             self._seen = token

@@ -68,15 +68,15 @@ def _new_boxes(call: Call) -> list[Rect]:
     session, store = call.session, call.session.frame_store
     focus = session.focus.expected
     showing = session.backend.system.exposed(focus) if focus else []
-    for stored in store.up_to(call.read_through):
+    # A vendor's tool may not have passed on a screenshot that came with a refusal.
+    anchor = store.serial_of(call.action.named_frame) if call.view.anchored else 0
+    for stored in store.up_to(anchor or call.read_through):
         region = stored.frame.region
         window = Rect.hull(showing or [region]).clip(region)
         if stored.frame.kind in ("screenshot", "window") and window.area:
             break
     else:
         return []
-    if session.focus.is_host(stored.focus):
-        return []  # The window was pictured without the focus, and is drawn anew with it.
     seen, lost = store.seen(stored, session.grey)
     now, own = session.grey(window), session.own_changes.since(stored.time)
     expected = Sample(window, seen.crop(window).pixels.copy())
@@ -94,7 +94,7 @@ def _new_boxes(call: Call) -> list[Rect]:
     latest += [Rect(*point, 1, 1)] if own and (point := session.driver.sent_to) else []
     return [
         box
-        for box in boxes.new_boxes(expected, now)
+        for box in boxes.new_boxes(expected, now, bolder=focus == stored.focus)
         if box.height > PANEL_HEIGHT
         or (focus == stored.focus and not any(map(box.overlaps, latest)))
     ]

@@ -10,9 +10,10 @@ from trueaim.errors import Reason, Refused
 from trueaim.loop.call import Call
 from trueaim.loop.session import AwaitedEffect, Session
 from trueaim.system import uncovered
-from trueaim.verdict.history import TICK_SECS
+from trueaim.verdict.history import TICK_SECS, Change
 
 SAME_SPOT = 8
+HOVER_REACH = 40
 ANSWER_SECS = 2.0
 """A control is not pressed again until it has had this long to answer."""
 
@@ -42,7 +43,7 @@ def check(call: Call) -> None:
 def refuse_repeat(call: Call, what: Point | str) -> None:
     """Refuses the last unchanged action again, if the screen has since changed unread."""
     session, last = call.session, call.session.awaited
-    if last is None or session.arrival:
+    if last is None or not call.action.rests_on_a_frame:
         return
     control = _control(last) if isinstance(what, Point) else None
     if isinstance(what, Point) and isinstance(last.what, Point):
@@ -85,7 +86,17 @@ def _answers(call: Call, last: AwaitedEffect) -> list[Rect]:
         gaps = (later - earlier for earlier, later in pairwise([start, *times, now]))
         return len(times) > 1 and max(gaps) <= TICK_SECS + 0.15
 
-    changed = merge({change.box for change in history.since(since)}, 0)
+    def hovered(change: Change) -> bool:
+        """Whether the pointer's coming or going drew it."""
+        arrivals = (own for own in session.own_changes.since(since) if own.cause == "hover")
+        during = (own.before.area for own in arrivals if 0 <= own.time - change.time < TICK_SECS)
+        places = filter(
+            None, (session.arrival.origin if session.arrival else None, session.driver.sent_to)
+        )
+        near = any(change.box.distance(place) < HOVER_REACH for place in places)
+        return any(area.covers(change.box) for area in during) and near
+
+    changed = merge({change.box for change in history.since(since) if not hovered(change)}, 0)
     unexplained = [box for box in changed if uncovered([box], host) and not ongoing(box)]
     return _without_tooltip(session, unexplained)
 

@@ -6,6 +6,7 @@ made since, or by belonging to a later turn.
 """
 
 import math
+from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -14,6 +15,8 @@ from trueaim.errors import Reason, Refused
 from trueaim.loop.frame_store import FrameStore
 from trueaim.protocol.actions import ACTIONS, Action, Click, Drag, ElementUse
 from trueaim.protocol.messages import READING_SECS, Request, Result
+
+MOST_TURNS = 1000
 
 
 @dataclass
@@ -39,28 +42,34 @@ class SurpriseGuard:
         self._ended = -math.inf
         self._turn: str | None = None
         self._first_serial = 1
-        self.read_through = 0
-        """The serial of the latest frame that the caller is known to have read."""
+        self._named = 0
+        self._turns: OrderedDict[str, int] = OrderedDict()
+        """The latest serial at the start of each turn. Several callers may share one engine."""
         self.paused_after = 0
-        """The same for frames that it has had time to read."""
+        """The serial of the latest frame that the caller has had time to read."""
 
     def begin(self, request: Request) -> None:
         # The wait for a person's answer to our own question is no time for reading.
         answered = request.approved or request.rejected
         if not answered and self._clock.now() - self._ended >= READING_SECS:
             self.paused_after = self._frames.serial
-        if request.turn is not None and request.turn != self._turn:
-            self.read_through = self._frames.serial
         self._turn, self._first_serial = request.turn, self._frames.serial + 1
+        if request.turn is not None:
+            self._turns.setdefault(request.turn, self._frames.serial)
+            self._turns.move_to_end(request.turn)
+            if len(self._turns) > MOST_TURNS:
+                self._turns.popitem(last=False)
+
+    @property
+    def read_through(self) -> int:
+        """The serial of the latest frame that this call's author is known to have read."""
+        return self._named if self._turn is None else self._turns[self._turn]
 
     def admit(self, action: Action) -> None:
         # An adapter that knows the turns names frames itself, which proves nothing.
         if self._turn is None:
-            self.read_through = max(self.read_through, self._frames.serial_of(action.named_frame))
-        unread = self._unread
-        if unread and self.read_through >= unread.serial:
-            unread = self._unread = None
-        if not unread or not action.rests_on_a_frame:
+            self._named = max(self._named, self._frames.serial_of(action.named_frame))
+        if not (unread := self._pending()) or not action.rests_on_a_frame:
             return
         # Rule 2 guards a pointer call's target. Nothing guards keys, so time never lets them by.
         if (
@@ -73,13 +82,17 @@ class SurpriseGuard:
         if excuse and excuse():
             self._unread = None
             return
+        self.paused_after = 0  # The pointer calls after this one were written with it.
         raise Skipped(unread.surprise.what)
+
+    def _pending(self) -> _Unread | None:
+        return self._unread if self._unread and self.read_through < self._unread.serial else None
 
     def end(self, result: Result, surprise: Surprise | None, named: str | None) -> None:
         """Gives the result of a surprise, or of a skipped call, an id to go on from."""
         if surprise:
             # A later surprise must not take the place of an earlier one that has no excuse.
-            surprise.excuse = None if self._unread else surprise.excuse
+            surprise.excuse = None if self._pending() else surprise.excuse
             frame, note = result.frame.id if result.frame else None, ""
             if frame is None:
                 known = named if named in self._frames else self._frames.last_screenshot

@@ -32,6 +32,8 @@ def move(call: Call, action: Move) -> None:
     under = control_names.find_control(call, spot.point)
     with session.in_foreground():
         began, before = session.clock.now(), session.mirror.snapshot()
+        if session.driver.buttons:
+            aiming.check_unhovered(call, spot)  # This is a drag, and may end in a drop there.
         aiming.approach(call, spot.point)
         live = session.mirror.live
         hover = [
@@ -39,7 +41,6 @@ def move(call: Call, action: Move) -> None:
             for b in late_effect.unexplained_since(session, began)
             if changed_pixels(before, live, b)
         ]
-    session.awaited = None
     # What fades where the pointer was is no reason for a screenshot.
     origin = session.arrival.origin if session.arrival else spot.point
     hover = [box for box in hover if not box.holds(origin)]
@@ -100,6 +101,8 @@ def button(call: Call, action: MouseButton) -> None:
             _take_aim(call, spot)
         else:
             session.confinement.need_point(spot.point)
+            if spot.point != session.driver.position():
+                aiming.check_unhovered(call, spot)
             aiming.approach(call, spot.point)
         watch = session.watch_effect(spot.point)
         session.driver.set_button(action.button, down)

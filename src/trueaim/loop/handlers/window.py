@@ -9,6 +9,7 @@ from trueaim.errors import BadInput, Reason, Refused
 from trueaim.loop import aiming, pictures, report
 from trueaim.loop.call import Call
 from trueaim.loop.guards import outsiders
+from trueaim.loop.guards.surprise import Surprise
 from trueaim.protocol.actions import WindowList, WindowSet
 from trueaim.system import Window
 
@@ -95,6 +96,7 @@ def set_window(call: Call, action: WindowSet) -> None:
         session.awaited = None
     if not focused:
         call.say("The window did not take the focus.")
+        call.surprise = Surprise("the window did not take the focus")
     if area and (now := _area_now(call, window)):
         call.result.facts["area"] = list(now)
         limited = "" if now == area else ", the nearest that it allows"

@@ -1,0 +1,102 @@
+"""Sequences that need no real application, on the simulated desktop."""
+
+import os
+import sys
+
+import pytest
+from google.genai import types
+
+from tests.loop.painters import BUTTON, effect, labelled
+from tests.rig.simulated import Simulated
+from trueaim.clock import Clock
+from trueaim.plugin import gemini
+from trueaim.plugin.tools import Tools
+from trueaim.protocol.messages import Request
+from trueaim.system.turnstile import Turnstile
+
+HIT, MISS = BUTTON.centre._asdict(), {"x": 50, "y": 50}
+NEXT = labelled(lambda world: "Pay $9" if world.pressed else "Next")
+
+
+def sender(world):
+    """As a host that does not say what has been read."""
+    return lambda action, **given: world.engine.perform(Request(action=action, arguments=given))
+
+
+def test_a_skipped_call_stops_the_clicks_that_a_pause_had_let_through():
+    world = Simulated(
+        labelled(), lambda world, canvas: len(world.pressed) > 1 and effect()(world, canvas)
+    )
+    send = sender(world)
+    old = send("screenshot").frame.id
+    send("click", **MISS, frame=old)
+    world.think(3)
+    assert send("click", **HIT, frame=old).verdict == "changed"
+    assert send("type", text="50", frame=old).refusal == "skipped"
+    assert send("click", x=500, y=300, frame=old).refusal == "skipped"
+
+
+def test_a_press_in_place_is_not_checked_against_a_close_up_that_nobody_read():
+    send = sender(Simulated(NEXT))
+    send("click", **HIT, frame=send("screenshot").frame.id)
+    assert send("click").refusal == "stale"
+
+
+def test_nor_against_a_screenshot_that_came_with_the_last_answer():
+    world = Simulated(NEXT)
+    computer = gemini.Computer(world.desktop)
+    computer.screenshot()
+    for _ in range(2):
+        computer.respond(types.FunctionCall(name="click", args={"x": 477, "y": 485}))
+    assert len(world.pressed) == 1
+
+
+def test_a_harness_that_looks_in_the_middle_of_a_turn_reads_nothing_for_the_model():
+    world = Simulated()
+    tools = Tools(world.desktop)
+    tools.call("computer_screenshot", {}, turn=1)
+    tools.call("computer_mouse_click", MISS, turn=2)
+    world.desktop.screenshot()
+    assert tools.call("computer_keyboard_type", {"text": "x"}, turn=2).refusal == "skipped"
+    assert tools.call("computer_keyboard_type", {"text": "x"}, turn=3).refusal is None
+
+
+@pytest.mark.parametrize(("action", "more"), [("move", {}), ("button", {"state": "up"})])
+def test_a_drag_made_by_hand_checks_where_it_goes(action, more):
+    world = Simulated(NEXT)
+    send = sender(world)
+    old = send("screenshot").frame.id
+    send("button", state="down", **MISS, frame=old)
+    assert send(action, **HIT, **more, frame=old).refusal == "stale"
+    assert send("button", state="up", frame="nosuch").refusal is None
+    assert world.pointer == (50, 50)
+
+
+def test_a_move_does_not_make_a_repeat_safe():
+    world = Simulated(labelled(), effect(delay=1.5))
+    shot = world.desktop.screenshot()
+    world.desktop.click(*BUTTON.centre, shot)
+    world.think(2)
+    world.desktop.move(300, 190, shot, show="none")
+    assert world.desktop.perform("click").refusal == "late_effect"
+
+
+def test_our_own_input_does_not_hide_anothers():
+    ours, theirs = (Turnstile("one desktop", Clock()) for _ in range(2))
+    for turnstile in (theirs, ours):
+        turnstile.enter()
+        turnstile.stamp()
+        turnstile.leave(holding=False)
+    assert [ours.others_acted(), ours.others_acted()] == [True, False]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
+def test_a_forked_child_can_keep_frames_too():
+    def look_often():
+        desktop = Simulated().desktop
+        return [desktop.screenshot() for _ in range(8)]
+
+    look_often()
+    if not (child := os.fork()):
+        os._exit(len(look_often()))
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 8
