@@ -62,3 +62,13 @@ def test_a_backdrop_covers_the_target_whether_or_not_its_dialog_is_in_view(dialo
     dimmed = (seen.pixels * (1 - strength)).astype(np.uint8)
     dimmed[dialog.within(AREA)] = 250
     assert why_gone(seen, Sample(AREA, dimmed), box.centre) == "something now covers it"
+
+
+@pytest.mark.parametrize("side", [1, 2, 4])
+def test_a_dot_that_has_moved_is_stale(side):
+    def dot(x):
+        grey = np.full((AREA.height, AREA.width), 250, np.uint8)
+        grey[150 : 150 + side, x : x + side] = 40
+        return Sample(AREA, grey)
+
+    assert why_gone(dot(300), dot(330), Point(300, 150))

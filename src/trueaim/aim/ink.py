@@ -77,7 +77,10 @@ def _ink(grey: Pixels) -> Pixels:
     roomy = (np.minimum(widths, heights) >= SMALLEST_OUTLINE) & (widths > 0.8 * heights)
     for label in np.flatnonzero(roomy & ~dropped)[:400]:
         x, y, dx, dy = lefts[label], tops[label], widths[label] // 4, heights[label] // 4
-        middle = labels[y + dy + 1 : y + 3 * dy, x + dx + 1 : x + 3 * dx]
+        centre_x, centre_y = x + widths[label] // 2, y + heights[label] // 2
+        middle = labels[
+            centre_y - dy // 2 : centre_y + dy // 2 + 1, centre_x - dx // 2 : centre_x + dx // 2 + 1
+        ]
         # The letter O is hollow too, but has another close beside it.
         beside = labels[y + dy : y + 3 * dy, max(0, x - 3) : x + widths[label] + 3].copy()
         beside[:, 3:-3] = 0
@@ -111,7 +114,7 @@ def same(old: Pixels, new: Pixels) -> bool:
         return True
     # An icon of several colours has no one ink, so it is known by its edges.
     icon = min(old.shape) >= SMALLEST_ICON and 0.8 < old.shape[1] / old.shape[0] < 1.4
-    return recoloured and icon and likeness(_edges(old), _edges(new)).max() > 0.7
+    return recoloured and icon and likeness(_edges(old), _edges(new)).max() > 0.6
 
 
 def stays(box: Rect, old: Sample, new: Sample, dx: int = 0, dy: int = 0) -> bool:
@@ -167,15 +170,11 @@ def resembles(box: Rect, old: Sample, new: Sample) -> bool:
     return any(abs(likeness(grown, now)).max() > 0.75 for grown in fitting)
 
 
-def curves_changed(old: Pixels, new: Pixels) -> int:
-    """How many pixels of slanted or curved edge have come or gone. A new colour moves none."""
-    changed = 0
-    for one, other in ((old, new), (new, old)):
-        down, across = steps(one)
-        curved = cv2.min(down, across) >= FAINTEST_LINE
-        nearby = cv2.dilate(cv2.max(*steps(other)), np.ones((5, 5), np.uint8))
-        changed += int(np.count_nonzero(curved & (nearby < FAINTEST_LINE // 2)))
-    return changed
+def curves_lost(old: Pixels, new: Pixels) -> int:
+    """How many pixels of slanted or curved edge have gone. A new colour takes none away."""
+    curved = cv2.min(*steps(old)) >= FAINTEST_LINE
+    nearby = cv2.dilate(cv2.max(*steps(new)), np.ones((5, 5), np.uint8))
+    return int(np.count_nonzero(curved & (nearby < FAINTEST_LINE // 2)))
 
 
 def likeness(patch: Pixels, picture: Pixels) -> Pixels:

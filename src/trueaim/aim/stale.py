@@ -124,9 +124,10 @@ class _Comparison:
             return False
         area = area.clip(self._unhovered.area)
         old, new = self.seen.crop(area).pixels, self._unhovered.crop(area).pixels
-        if (cv2.absdiff(old, new) > NOISE).mean() < 0.4 or self._is_ours(area):
+        shown = ink.curves_lost(old, self.now.crop(area).pixels)
+        if not shown or (cv2.absdiff(old, new) > NOISE).mean() < 0.4 or self._is_ours(area):
             return False
-        moved = ink.curves_changed(old, new) > 4 * self.target.line
+        moved = min(ink.curves_lost(old, new), ink.curves_lost(new, old)) > self.target.line
         return moved and self.known.movement(area) != "animation"
 
     def _level_with_pointer(self, point: Point) -> bool:
@@ -204,9 +205,8 @@ class _Comparison:
         )
 
     def _changed_unhovered(self, phrase: Rect) -> bool:
-        old, new = self.seen.crop(phrase).pixels, self._unhovered.crop(phrase).pixels
-        # A tooltip that lay over it has gone with the hover, and had another background.
-        if old.shape != new.shape or abs(np.median(old) - np.median(new)) > ink.FAINTEST_INK:
+        # A tooltip that lay over it has gone with the hover, and left it as it was.
+        if not self.differs.crop(phrase).pixels.any():
             return False
         return not ink.stays(phrase, self.seen, self._unhovered) and not self._is_ours(phrase)
 
@@ -224,6 +224,12 @@ class _Comparison:
             if np.array_equal(unhovered.pixels, self.seen.crop(unhovered.area).pixels):
                 return True
             return target.outline_kept(target.box, self.now) and not self._recoloured(target.box)
+        # A dot or a handle is too small to be a phrase.
+        dot = target.point.around(9, 9)
+        if ink.curves_lost(*(s.crop(dot.grow(3)).pixels for s in (self.seen, self._unhovered))):
+            corners = cv2.min(*ink.steps(self.seen.crop(dot).pixels)) >= ink.FAINTEST_INK
+            if corners.any() and not self.known.movement(dot) and not self._is_ours(dot):
+                return False
         after = Target(self.now, target.point)
         if after.box and any(map(after.box.covers, added)) and not self._is_ours(added[0]):
             return False

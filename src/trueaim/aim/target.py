@@ -58,7 +58,7 @@ class Target:
             if near and not cut_off and (inside.covers(room) or open_both_ways):
                 break
         self.line = min(30, max(11, int(median([p.height for p in near[:9]] or [0]))))
-        closed = inside.covers(room) and self._fits(room, LARGEST_CONTROL)
+        closed = inside.covers(room) and min(room.size) > 5 and self._fits(room, LARGEST_CONTROL)
         self.box = room if closed else None
         """The outline round it, if it has one."""
         self.label = self.label_among(near)
@@ -88,7 +88,7 @@ class Target:
         small = self._fits(card, LARGEST_DIALOG)
         shared = listed or any(card.holds(area.shift(*twin).centre) for twin in twins)
         heading = self._heading(card, pitch) if small and shared and pitch else Rect(0, 0, 0, 0)
-        if not (self.label or self.box):
+        if not (self.label or self.box) and (pitch or not small or card == whole):
             # A blank is named by its row, or by a label just above it.
             return Context(
                 row, area.grow(BESIDE_LINES * line, 0 if pitch else 2 * line), [], heading
@@ -107,9 +107,9 @@ class Target:
         return Context(row, block, twins, heading)
 
     def _is_card(self, box: Rect) -> bool:
-        """Whether its outline holds a title and more below, and is no mere button."""
+        """Whether its outline holds several lines, and is no mere button."""
         inside = [phrase for phrase in self.phrases if box.covers(phrase)]
-        return any(phrase.y > self.label[0].bottom + self.line // 2 for phrase in inside)
+        return any(abs(p.centre.y - self.label[0].centre.y) > 1.5 * self.line for p in inside)
 
     def _is_named_on(self, card: Rect) -> bool:
         """Whether the card has words of its own, as a table's cell of buttons has not."""
