@@ -6,7 +6,8 @@ import pytest
 
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Sample
-from trueaim.aim.stale import Witnesses, why_stale
+from trueaim.aim.stale import why_stale
+from trueaim.aim.stale.witnesses import Witnesses
 from trueaim.aim.target import Target
 
 AREA = Rect(0, 0, 700, 300)

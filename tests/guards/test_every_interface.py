@@ -150,3 +150,8 @@ def test_a_loop_that_idled_out_types_nothing_before_a_new_look():
             )
             shell.json("type", "seen", "--frame", refused["frame"])
             assert eventually(lambda: thief.text) == "seen"
+
+
+def test_a_first_loop_that_has_shown_nothing_still_types(shell, chat):
+    shell.json("windows")
+    assert shell.json("type", "meant")["status"] == 0

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from trueaim.aim.change import changed_pixels
 from trueaim.aim.geometry import Point
-from trueaim.aim.stale import Cause
+from trueaim.aim.stale.witnesses import Cause
 from trueaim.errors import Reason, Refused
 from trueaim.loop.call import Call
 from trueaim.loop.frame_store import StoredFrame

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from trueaim.aim.geometry import Point, Rect, merge
 from trueaim.aim.pixels import Screen
-from trueaim.aim.stale import Cause, OwnChange
+from trueaim.aim.stale.witnesses import Cause, OwnChange
 
 MOST_CHANGES, MOST_BYTES = 400, 4_000_000
 """The budget is besides the largest change, which may be a whole screen."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from trueaim.aim import controls
 from trueaim.aim.change import changed_pixels
 from trueaim.aim.geometry import Point, Rect, direction, merge
-from trueaim.aim.stale import Cause
+from trueaim.aim.stale.witnesses import Cause
 from trueaim.errors import Unavailable
 from trueaim.loop import control_names, pictures
 from trueaim.loop.call import Call

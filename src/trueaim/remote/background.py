@@ -22,8 +22,7 @@ START_SECS = 60
 
 def open_background(options: dict[str, Any]) -> Entrance:
     """`options` are those of `connect`, as JSON values. Closing this leaves the loop running."""
-    used = LoopAddress.of(options).used.exists()
-    return Client(partial(_dial, options), caller=os.getpid(), continues=used)
+    return Client(partial(_dial, options), caller=os.getpid(), marker=LoopAddress.of(options).used)
 
 
 def quit_all() -> int:
@@ -64,7 +63,6 @@ def _start(place: LoopAddress, options: dict[str, Any]) -> Channel:
         )
     answer = Clock().wait_for(lambda: loop.poll() is not None or place.connect(), START_SECS)
     if answer and answer is not True:
-        user_folder.file(place.used)
         return answer
     loop.kill()
     why = last_words(place.log.read_bytes())

@@ -4,6 +4,7 @@ import atexit
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
@@ -35,10 +36,11 @@ class Client:
         dial: Dial,
         observer: "Observer | None" = None,
         caller: int | None = None,
-        continues: bool = False,
+        marker: Path | None = None,
     ) -> None:
+        """`marker` is a file that tells later clients that frames have been returned."""
         self._dial, self._observer, self._caller = dial, observer, caller
-        self._continues = continues
+        self._marker, self._continues = marker, marker is not None and marker.exists()
         self._channel: Channel | None = None
         self._lock = threading.Lock()
         self._closed = False
@@ -84,7 +86,10 @@ class Client:
             rejected = request.rejecting(refusal.reason, refusal.message)
             # Without a link, the next loop has none of our frames, and refuses input anyway.
             return self._reject(rejected, check) if self._channel else _refusal(rejected)
-        self._continues |= bool(result.frames)
+        if result.frames and not self._continues:
+            self._continues = True
+            if self._marker:
+                self._marker.touch(0o600)
         return result
 
     def _reject(self, request: Request, check: Check) -> Result:

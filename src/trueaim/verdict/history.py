@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from trueaim.aim.geometry import Rect
-from trueaim.aim.stale import Movement
+from trueaim.aim.stale.witnesses import Movement
 
 MOST_CHANGES = 6000
 MEMORY_SECS = 12.0

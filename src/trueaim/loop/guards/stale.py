@@ -6,7 +6,7 @@ from trueaim.aim import stale
 from trueaim.aim.change import is_plaque
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.relocate import relocate
-from trueaim.aim.stale import Movement, OwnChange, Witnesses
+from trueaim.aim.stale.witnesses import Movement, OwnChange, Witnesses
 from trueaim.aim.target import Target
 from trueaim.errors import Reason, Refused
 from trueaim.loop import pictures

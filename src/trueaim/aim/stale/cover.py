@@ -1,0 +1,55 @@
+"""Two ways to lose a target whose ink is still in place: a backdrop, and a scroll."""
+
+import cv2
+import numpy as np
+
+from trueaim.aim import ink
+from trueaim.aim.geometry import Rect
+from trueaim.aim.pixels import Pixels, Sample
+from trueaim.aim.stale.differences import Differences
+from trueaim.aim.stale.witnesses import OwnChange
+
+
+def veiled(found: Differences) -> bool:
+    """A dialog's backdrop weakens every edge under it by the same share."""
+    target = found.target
+    near = target.area.grow(20 * target.line, 12 * target.line).clip(found.area)
+    face = Rect.hull(target.label or [target.area.grow(2)])
+    if (target.label or target.box) and not found.differs.crop(face).pixels.any():
+        return False
+    foreign = Sample(near, found.differs.crop(near).pixels.copy())
+    for change in found.known.own:
+        if change.cause == "hover":
+            foreign.crop(change.before.area).pixels[:] = 0
+    share = cv2.countNonZero(foreign.pixels) / near.area
+    if share > 0.7:
+        corners = (Rect(x, near.centre.y, 9, 9) for x in (near.x, near.right - 9))
+        return any(found.known.movement(corner) != "animation" for corner in corners)
+    # A window that loses the focus fades its text too, but keeps its background.
+    if not share or (share < 0.5 and not found.known.same_focus):
+        return False
+    was, now = (cv2.max(*ink.steps(s.crop(near).pixels)) for s in (found.seen, found.now))
+    edges = was >= 3 * ink.FAINTEST_INK
+    row = Rect(near.x, target.area.y, near.width, target.area.height).grow(target.line // 2)
+    # A highlight changes one row, and tells nothing.
+    edges[row.within(near)] = False
+    kept: Pixels = (now / np.maximum(was, 1))[edges]
+    kept[foreign.pixels[edges] == 0] = 1
+    if len(kept) < 50 or not (kept > 0.05).any():
+        return False
+    usual = float(np.median(kept[kept > 0.05]))
+    return usual < 0.95 and bool((abs(kept - usual) < 0.08).mean() > 0.4)
+
+
+def scrolled_away(found: Differences, change: OwnChange) -> bool:
+    """Whether we scrolled the target's place, and its pixels cannot show that it stayed."""
+    target = found.target
+    if not change.shift or not change.before.area.holds(target.point):
+        return False
+    box = target.area.grow(2 * target.line, 0).clip(change.before.area)
+    moved = box.shift(*change.shift)
+    source = box if change.before.area.covers(moved) else box.shift(*(-n for n in change.shift))
+    old, new = change.before.crop(source), change.after.crop(source.shift(*change.shift))
+    net = [c.shift for c in found.known.own if c.shift and c.before.area.holds(target.point)]
+    returned = not any(map(sum, zip(*net, strict=True)))
+    return not returned and np.array_equal(old.pixels, new.pixels)

@@ -1,0 +1,138 @@
+"""What differs round a target since its frame, and what made each difference."""
+
+from functools import cached_property
+from itertools import takewhile
+
+import cv2
+import numpy as np
+
+from trueaim.aim import ink
+from trueaim.aim.geometry import Point, Rect, merge
+from trueaim.aim.pixels import Sample
+from trueaim.aim.stale.witnesses import Cause, Witnesses
+from trueaim.aim.target import Target, matches, surroundings
+
+NOISE = 2
+
+
+class Differences:
+    def __init__(self, target: Target, now: Sample, known: Witnesses) -> None:
+        self.target, self.seen, self.known = target, target.seen, known
+        if known.hidden:
+            now = self._unhidden(Sample(now.area, now.pixels.copy()))
+        self.now, self.area = now, surroundings(target.area, now.area)
+        old, new = (sample.crop(self.area).pixels for sample in (self.seen, now))
+        self.differs = Sample(self.area, (cv2.absdiff(old, new) > NOISE).view(np.uint8))
+
+    @cached_property
+    def unhovered(self) -> Sample:
+        """The target and what is close to it, as they were before our latest hover."""
+        area = self.target.area.grow(5 * self.target.line).clip(self.area)
+        picture = Sample(area, self.now.crop(area).pixels.copy())
+        for change in takewhile(lambda change: change.cause == "hover", reversed(self.known.own)):
+            part = change.after.area.clip(area)
+            before, after = change.before.crop(part).pixels, change.after.crop(part).pixels
+            ours = picture.crop(part).pixels == after
+            picture.crop(part).pixels[ours] = before[ours]
+        return picture
+
+    def level_with_pointer(self, point: Point) -> bool:
+        """Hover changes the row that the pointer left, and the row that it came to."""
+        pointers = filter(None, (self.target.point, self.known.pointer))
+        return any(abs(point.y - pointer.y) <= 1.5 * self.target.line for pointer in pointers)
+
+    def changed_phrases(self) -> tuple[list[Rect], list[Rect]]:
+        """Those of the frame that no longer show, and those that are new."""
+        reach = self.target.line
+        if self._only_hovered():
+            areas = [self.target.area.grow(reach)]
+        else:
+            tiles = cv2.dilate(self.differs.pixels, np.ones((9, 9), np.uint8))[::8, ::8].copy()
+            boxes = (Rect(*(8 * n for n in box)).shift(*self.area[:2]) for box in ink.pieces(tiles))
+            # The margin takes in whole phrases, of which one digit may be all that differs.
+            areas = merge((box.grow(16 * reach, 2 * reach) for box in boxes), 0)
+
+        def sort(old: Sample, new: Sample) -> dict[Rect, bool]:
+            found = (p for area in areas for p in ink.phrases(old.crop(area.clip(self.area))))
+            found = (p for p in found if max(p.size) > 0.45 * reach)
+            return {p: ink.stays(p, old, new) for p in found if self.differs.crop(p).pixels.any()}
+
+        def gone(these: dict[Rect, bool], those: dict[Rect, bool]) -> list[Rect]:
+            # A close-fitting highlight or ring joins a phrase's box, in one picture only.
+            kept = [phrase.grow(2, 5) for phrase in those if those[phrase]]
+            return [p for p in these if not these[p] and not any(box.covers(p) for box in kept)]
+
+        then, now = sort(self.seen, self.now), sort(self.now, self.seen)
+        return gone(then, now), gone(now, then)
+
+    def _only_hovered(self) -> bool:
+        """The usual case, in which nothing but the target itself need be read."""
+        unexplained = Sample(self.area, self.differs.pixels.copy())
+        for change in self.known.own:
+            box = change.before.area.clip(self.area)
+            if change.cause == "hover" and box.area and box.height <= 7 * self.target.line:
+                pairs = (self.seen, change.before), (self.now, change.after)
+                exact = all(
+                    np.array_equal(a.crop(box).pixels, b.crop(box).pixels) for a, b in pairs
+                )
+                if exact and self.level_with_pointer(box.centre):
+                    unexplained.crop(box).pixels[:] = 0
+        return not cv2.countNonZero(unexplained.pixels)
+
+    def is_ours(self, phrase: Rect) -> bool:
+        return bool(self.causes(phrase))
+
+    def causes(self, phrase: Rect) -> set[Cause]:
+        """What we did to bring this place from the frame's look to today's. Empty if we did not."""
+        box = phrase.grow(1).clip(self.area)
+        replay = Sample(box, self.seen.crop(box).pixels.copy())
+        causes: set[Cause] = set()
+        for change in self.known.own:
+            part = box.clip(change.before.area)
+            if part.area and change.cause not in ("scroll", "wait"):
+                before, after = change.before.crop(part).pixels, change.after.crop(part).pixels
+                if ink.same(replay.crop(part).pixels, before):
+                    replay.crop(part).pixels[:] = after
+                    causes |= set() if ink.same(before, after) else {change.cause}
+        return (
+            causes if ink.same(self._unhidden(replay).pixels, self.now.crop(box).pixels) else set()
+        )
+
+    def _unhidden(self, picture: Sample) -> Sample:
+        """Paints the hidden areas as the frame had them, so that they make no difference."""
+        for box in self.known.hidden:
+            picture.crop(box).pixels[:] = self.seen.crop(box.clip(picture.area)).pixels
+        return picture
+
+    def is_animated(self, phrase: Rect) -> bool:
+        """A spinner or a video has no label to check. Words that keep changing do."""
+        line = self.target.line
+        if phrase.width > 1.6 * phrase.height and phrase.height < 2 * line:
+            above_and_below = (phrase.shift(0, way * 3 * line // 2) for way in (-1, 1))
+            if not any(self.differs.crop(box).pixels.mean() > 0.5 for box in above_and_below):
+                return False
+        if self.known.movement(self.changed_part(phrase)) != "animation":
+            return False
+        return not self.moved(phrase, self.seen, self.now)
+
+    def changed_part(self, phrase: Rect) -> Rect:
+        part = self.differs.crop(phrase)
+        return Rect(*cv2.boundingRect(part.pixels)).shift(*part.area[:2])
+
+    def moved(self, phrase: Rect, old: Sample, new: Sample) -> bool:
+        """Whether a phrase of `old` shows in `new` at a place in its column where it did not."""
+        if phrase.width < 2 * self.target.line:
+            return False
+        box = phrase.grow(1).clip(old.area)
+        column = new.crop(Rect(box.x, new.area.y, box.width, new.area.height))
+        shifts = (corner.y - box.y for corner in matches(old.crop(box).pixels, column, 0.9, 4))
+        if self.known.pointer and self.causes(phrase) == {"hover"}:
+            # What a hover reveals goes from row to row with the pointer.
+            hovered = self.known.pointer.y - box.centre.y
+            shifts = (dy for dy in shifts if abs(dy - hovered) > 1.5 * self.target.line)
+        return any(
+            abs(dy) > box.height // 2
+            and ink.stays(phrase, old, new, 0, dy)
+            and not ink.stays(phrase, old, old, 0, dy)
+            for dy in shifts
+        )

@@ -1,0 +1,69 @@
+"""Whether what names the target is as it was: its row, its label or its dialog."""
+
+from trueaim.aim import ink
+from trueaim.aim.geometry import Point, Rect
+from trueaim.aim.stale.differences import Differences
+from trueaim.aim.target import Context
+
+FIGURE_LINES = 6
+"""The widest change that is a figure, such as a price or a time, and not a name."""
+
+
+def name_kept(found: Differences, lost: list[Rect], added: list[Rect]) -> bool:
+    target, context = found.target, found.target.context(found.now)
+    lost, added = (list(filter(context.holds, some)) for some in (lost, added))
+    nameless = bool(context.twins) or not target.label
+    for phrases, old, new in ((lost, found.seen, found.now), (added, found.now, found.seen)):
+        for phrase in phrases:
+            if not (found.is_ours(phrase) or _is_motion(found, phrase, context)):
+                return False
+            if (nameless or context.in_row(phrase)) and found.moved(phrase, old, new):
+                return False
+    lost = [
+        phrase for phrase in lost if not (_restyled(found, phrase) or found.is_animated(phrase))
+    ]
+    return not (nameless and lost) or _still_told_apart(found, lost, context)
+
+
+def _still_told_apart(found: Differences, lost: list[Rect], context: Context) -> bool:
+    target = found.target
+    names = [p for p in target.phrases if context.holds(p) and p not in target.label]
+    kept = [p for p in names if not any(map(p.overlaps, lost))]
+    if not context.twins:
+        if all(found.causes(p) == {"hover"} or _is_motion(found, p, context) for p in lost):
+            return True
+        nearest = min(names, key=lambda p: p.distance(target.area.centre), default=None)
+        return nearest in kept if target.box else bool(kept)
+
+    def differs(phrase: Rect, twin: Point) -> bool:
+        # Words in a side panel are no part of the row: the twin has none in that place.
+        there = phrase.shift(*twin)
+        picture = found.seen if twin in target.twins else found.now
+        there_now = ink.phrases(picture.crop(there.grow(target.line)))
+        level = any(abs(p.centre.y - there.centre.y) <= target.line / 4 for p in there_now)
+        return level and not ink.stays(phrase, found.seen, picture, *twin)
+
+    twins = sorted(context.twins, key=lambda twin: abs(twin.x) + abs(twin.y))[:8]
+    # Its name is the first thing that none of them shares.
+    words = [p for p in names if p.width >= 1.5 * target.line] + target.label
+    words.sort(key=lambda p: (not context.in_row(p), p.x if context.in_row(p) else -p.y))
+    name = next((p for p in words if all(differs(p, twin) for twin in twins)), None)
+    return name in kept + target.label
+
+
+def _restyled(found: Differences, phrase: Rect) -> bool:
+    return found.causes(phrase) == {"hover"} and ink.resembles(phrase, found.seen, found.now)
+
+
+def _is_motion(found: Differences, phrase: Rect, context: Context) -> bool:
+    line, changed = found.target.line, found.changed_part(phrase)
+    figure = changed.width <= FIGURE_LINES * line
+    in_row = context.in_row(phrase)
+    # One cell of a table of live figures may have changed only once.
+    if (figure or not in_row) and found.known.spreads(
+        phrase.grow(9 * line, 9 * line if not figure else 25 * line)
+    ):
+        return True
+    if figure or (found.target.label and not context.twins and not in_row):
+        return found.known.movement(changed) is not None
+    return found.known.movement(changed) == "animation"
