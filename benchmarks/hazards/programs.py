@@ -98,11 +98,13 @@ class Unanswered(Exception):
 class Application:
     """A running program, worked from outside trueaim. Only `click` presses the left button."""
 
-    def __init__(self, desk, program, files):
+    def __init__(self, desk, program, files, start):
         self.desk, self.program, self.files = desk, program, files
         self._witness = desk.spawn(
             "/usr/bin/python3", Path(__file__).parent / "witness.py", **PIPES
         )
+        self._is_up()  # Starts the accessibility bus, which Qt looks for only at its own start.
+        start()
         eventually(self._is_up, 90)
         self.window = self.xdotool("getactivewindow")
         self.xdotool("windowmove", self.window, 200, 100, "windowsize", self.window, 1100, 750)
@@ -150,5 +152,4 @@ def open_application(name, seed):
         with patch.dict(os.environ, env, clear=True):
             desk = AccessibleDesk()
         with desk:
-            program.start(desk, home, dice)
-            yield Application(desk, program, files)
+            yield Application(desk, program, files, lambda: program.start(desk, home, dice))

@@ -91,7 +91,22 @@ def _ink(grey: Pixels) -> Pixels:
     uprights = runs(across >= FAINTEST_LINE, 1, SHORTEST_DOWN)
     strong = (down >= FAINTEST_INK) | ((across >= FAINTEST_INK) > uprights)
     ink: Pixels = (strong & ~dropped[labels]).view(np.uint8)
+    webs = dropped & (widths > 30)
+    webs[0] = False
+    if webs.any():
+        bold = (cv2.max(down, across) >= 3 * FAINTEST_INK) & strong & webs[labels]
+        ink |= _words_among(bold.view(np.uint8))
     return ink
+
+
+def _words_among(lines: Pixels) -> Pixels:
+    """Words that lie over a web of lines, as on a map, are one piece with it, but far denser."""
+    dense = (cv2.boxFilter(lines, -1, (13, 7), normalize=False) >= 40).view(np.uint8)
+    words = np.zeros_like(lines)
+    for x, y, width, height in pieces(cv2.dilate(dense, np.ones((5, 7), np.uint8))):
+        if height >= 9 and width > 2 * height:
+            words[y : y + height, x : x + width] = lines[y : y + height, x : x + width]
+    return words
 
 
 def same(old: Pixels, new: Pixels) -> bool:

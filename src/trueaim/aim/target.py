@@ -32,11 +32,11 @@ class Context:
     """Its dialog or card, or else what is above it."""
     twins: list[Point]
     """How far away each of its look-alikes is."""
-    heading: Rect
-    """What stands above its list, on the same card."""
+    titles: list[Rect]
+    """Its caption, and the heading of its list or column."""
 
     def holds(self, phrase: Rect) -> bool:
-        return any(map(_midline(phrase).overlaps, (self.row, self.block, self.heading)))
+        return any(map(_midline(phrase).overlaps, (self.row, self.block, *self.titles)))
 
     def in_row(self, phrase: Rect) -> bool:
         return self.row.overlaps(_midline(phrase))
@@ -87,11 +87,20 @@ class Target:
         card = panel if whole.x < panel.x < panel.right < whole.right else whole
         small = self._fits(card, LARGEST_DIALOG)
         shared = listed or any(card.holds(area.shift(*twin).centre) for twin in twins)
-        heading = self._heading(card, pitch) if small and shared and pitch else Rect(0, 0, 0, 0)
+        titles = self._caption() if not pitch or pitch > 5 * line else []
+        if pitch and small and shared:
+            first = self._first_row(card, pitch)
+            titles.append(
+                Rect.between(card.x, max(card.y, first - 8 * line), card.right, first - line)
+            )
+        if pitches and len(pitches) < len(twins):  # A cell of a grid.
+            titles.append(
+                Rect(area.x, self._first_row(whole, pitch) - 3 * line, area.width, 4 * line)
+            )
         if not (self.label or self.box) and (pitch or not small or card == whole):
             # A blank is named by its row, or by a label just above it.
             return Context(
-                row, area.grow(BESIDE_LINES * line, 0 if pitch else 2 * line), [], heading
+                row, area.grow(BESIDE_LINES * line, 0 if pitch else 2 * line), [], titles
             )
         if small and not shared:
             bottom = min(card.bottom, bottom + 3 * line)
@@ -104,7 +113,7 @@ class Target:
             # With no look-alikes, it is not told apart by anything beyond its own pane.
             ends = panel if panel.height > 3 * area.height else whole
             row = Rect.between(ends.x, row.y, min(ends.right, across.right), row.bottom)
-        return Context(row, block, twins, heading)
+        return Context(row, block, twins, titles)
 
     def _is_card(self, box: Rect) -> bool:
         """Whether its outline holds several lines, and is no mere button."""
@@ -118,17 +127,27 @@ class Target:
         seen, twins = self.seen, self.twins[:3]
         return any(not any(ink.stays(p, seen, seen, *twin) for twin in twins) for p in others)
 
-    def _heading(self, card: Rect, pitch: int) -> Rect:
-        """From the top of the card to the first of the evenly spaced rows."""
+    def _caption(self) -> list[Rect]:
+        """The words centred under an icon."""
+        area, line = self.area, self.line
+        if area.width > 8 * line or any(p.width > 2 * p.height > line for p in self.label):
+            return []
+        below = Rect(area.x, area.bottom, area.width, 7 * line).grow(line, 0)
+        words = [p for p in self.phrases if below.overlaps(p) and p.width > 1.6 * p.height > line]
+        top = min((phrase.y for phrase in words), default=0)
+        first = [phrase for phrase in words if phrase.y < top + line // 2]
+        centred = first and abs(Rect.hull(first).centre.x - area.centre.x) <= 2 * line
+        return [Rect.hull(first).grow(3 * line, 0)] if centred else []
+
+    def _first_row(self, card: Rect, pitch: int) -> int:
+        """The level of the first of the evenly spaced rows that it is among."""
         levels = [p.centre.y for p in self.phrases if card.covers(p)]
         first = min(levels, key=lambda y: abs(y - self.point.y), default=self.point.y)
         while above := [
             y for y in levels if abs(first - pitch - y) <= self.line // 4 and y < first
         ]:
             first = above[0]
-        return Rect.between(
-            card.x, max(card.y, first - 8 * self.line), card.right, first - self.line
-        )
+        return first
 
     def outline_kept(self, box: Rect, now: Sample) -> bool:
         around = box.grow(2).clip(self.seen.area)
@@ -233,7 +252,9 @@ def _walls(sample: Sample, phrases: list[Rect]) -> Pixels:
     walls = _edges(sample.pixels)
     for phrase in phrases:
         walls[phrase.grow(1).within(sample.area)] = 0
-    return walls
+    # Words that touch a dialog's side must not open a way through it.
+    upright = ink.steps(sample.pixels)[1] >= ink.FAINTEST_LINE
+    return cv2.max(walls, ink.runs(upright, 1, 41))
 
 
 def _room(walls: Pixels, area: Rect, point: Point) -> Rect:

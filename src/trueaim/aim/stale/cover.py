@@ -22,7 +22,7 @@ def veiled(found: Differences) -> bool:
         if change.cause == "hover":
             foreign.crop(change.before.area).pixels[:] = 0
     share = cv2.countNonZero(foreign.pixels) / near.area
-    if share > 0.7:
+    if share > 0.7 and cv2.countNonZero(found.differs.pixels) > 0.4 * found.area.area:
         corners = (Rect(x, near.centre.y, 9, 9) for x in (near.x, near.right - 9))
         return any(found.known.movement(corner) != "animation" for corner in corners)
     # A window that loses the focus fades its text too, but keeps its background.

@@ -60,7 +60,9 @@ def _shape_kept(found: Differences, added: list[Rect]) -> bool:
         unhovered = found.unhovered.crop(target.box.grow(2))
         if np.array_equal(unhovered.pixels, found.seen.crop(unhovered.area).pixels):
             return True
-        return target.outline_kept(target.box, found.now) and not _recoloured(found, target.box)
+        swatch = target.box.width < 3 * target.box.height
+        other_colour = swatch and _recoloured(found, target.box, NOISE)
+        return target.outline_kept(target.box, found.now) and not other_colour
     # A dot or a handle is too small to be a phrase.
     dot = target.point.around(9, 9)
     if ink.curves_lost(*(s.crop(dot.grow(3)).pixels for s in (found.seen, found.unhovered))):
@@ -70,7 +72,7 @@ def _shape_kept(found: Differences, added: list[Rect]) -> bool:
     after = Target(found.now, target.point)
     if after.box and any(map(after.box.covers, added)) and not found.is_ours(added[0]):
         return False
-    if not _recoloured(found, target.area):
+    if not _recoloured(found, target.area, 2 * ink.FAINTEST_LINE):
         return True
     # A highlight on its row or cell is no new shape.
     shapes = ((one, one.panel) for one in (target, after) if one.panel.height > 4 * one.line)
@@ -79,12 +81,10 @@ def _shape_kept(found: Differences, added: list[Rect]) -> bool:
     )
 
 
-def _recoloured(found: Differences, box: Rect) -> bool:
+def _recoloured(found: Differences, box: Rect, tint: int) -> bool:
     """A plain shape's colour is its label, unless we changed it."""
     face = box.grow(-(min(box.size) // 4))
     old, new = (sample.crop(face).pixels for sample in (found.seen, found.now))
-    swatch = box == found.target.box and box.width < 3 * box.height
-    tint = NOISE if swatch else 2 * ink.FAINTEST_LINE
     if abs(np.median(old) - np.median(new)) <= tint:
         return False
     level = np.median(old)
