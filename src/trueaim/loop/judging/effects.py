@@ -79,6 +79,11 @@ class EffectWatch:
         self._was_moving = bool(point) and self._holds_point(self._moving_nearby())
         self.before = mirror.snapshot()
 
+    @property
+    def last_change(self) -> float:
+        """When something other than known motion last changed."""
+        return max((suspect.last for suspect in self._suspects), default=float("-inf"))
+
     def pause(self, seconds: float) -> None:
         """Sleeps between input events, without losing track of what moves."""
         deadline = self._clock.now() + seconds
