@@ -242,7 +242,7 @@ def test_only_keys_that_a_mac_lacks_are_missing():
         *("insert", "capslock", "numlock", "scrolllock", "printscreen", "pause", "playpause"),
         *("volumeup", "volumedown", "volumemute", "f21", "f22", "f23", "f24"),
     }
-    assert len(set(keycodes.NAMED.values())) == len(keycodes.NAMED)
+    assert len(set(keycodes.NAMED.values())) == len(keycodes.NAMED.keys() - {"altgr"})
 
 
 def test_the_layout_is_read_layer_by_layer():

@@ -220,7 +220,8 @@ def test_chords_follow_the_layout_and_end_with_every_key_up(api, device, layout,
 
 
 def test_every_key_name_has_a_key_of_its_own(api, device):
-    assert len({keycodes.NAMED[name] for name in keys.NAMED}) == len(keys.NAMED)
+    names = set(keys.NAMED) - {"altgr"}  # Which is the right Alt.
+    assert len({keycodes.NAMED[name] for name in names}) == len(names)
     device.key("delete", True)
     assert api.sent == [(0x2E, 0, EXTENDED)]
 

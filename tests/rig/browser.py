@@ -12,7 +12,8 @@ window.log = [];
 for (const type of ['mousedown', 'mouseup', 'click', 'dblclick', 'wheel', 'keydown', 'keyup'])
   addEventListener(type, e => log.push({
     type, x: e.clientX, y: e.clientY, id: e.target.id, button: e.button, detail: e.detail,
-    key: e.key, ctrl: e.ctrlKey, shift: e.shiftKey, alt: e.altKey, meta: e.metaKey}), true);
+    key: e.key, code: e.code, ctrl: e.ctrlKey, shift: e.shiftKey, alt: e.altKey,
+    meta: e.metaKey}), true);
 addEventListener('contextmenu', e => e.preventDefault());
 </script>"""
 

@@ -21,8 +21,8 @@ def eventually(probe, timeout=20.0):
 
 
 class Desk(AbstractContextManager):
-    def __init__(self, width=1920, height=1080, *, manager=True, name=None):
-        self.server = Xvfb(width, height, name)
+    def __init__(self, width=1920, height=1080, *, manager=True, name=None, server=None):
+        self.server = server or Xvfb(width, height, name)
         self.name, self.width, self.height = self.server.name, width, height
         unwanted = ("WAYLAND_DISPLAY", "WINDOWID", "XDG_SESSION_TYPE")
         self.env = {key: value for key, value in os.environ.items() if key not in unwanted}

@@ -78,7 +78,7 @@ class Simulated(Capture, Input, System):
     def key(self, key, down):
         self.button(key, down)
 
-    def type(self, text):
+    def type(self, text, stops=()):
         self.events.append((text, True))
         yield len(text)
 

@@ -1,4 +1,4 @@
-"""An xterm whose program writes down every byte that it is typed."""
+"""A terminal whose program writes down every byte that it is typed."""
 
 import tempfile
 from contextlib import AbstractContextManager
@@ -8,13 +8,15 @@ from tests.rig.desk import eventually
 
 
 class Terminal(AbstractContextManager):
-    def __init__(self, desk, geometry="80x24+40+40"):
+    def __init__(self, desk, geometry="80x24+40+40", program="xterm"):
         self._desk, self._folder = desk, tempfile.TemporaryDirectory()
         self._typed, named = Path(self._folder.name, "typed"), Path(self._folder.name, "id")
         script = 'stty -icanon -isig; : >"$0"; echo $WINDOWID >"$1"; exec cat >>"$0"'
-        self.process = desk.spawn(
-            "xterm", "-u8", "-geometry", geometry, "-e", "sh", "-c", script, self._typed, named
-        )
+        options = {
+            "xterm": ("-u8", "-geometry", geometry, "-e"),
+            "xfce4-terminal": ("--disable-server", f"--geometry={geometry}", "-x"),
+        }[program]
+        self.process = desk.spawn(program, *options, "sh", "-c", script, self._typed, named)
         self.window = eventually(lambda: named.exists() and named.read_text().strip())
         self.focus()
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from trueaim.aim.geometry import Point, Rect
 from trueaim.errors import Refused, Unavailable
 from trueaim.input import keys
-from trueaim.platforms.wayland import keycodes
+from trueaim.platforms.shared import evdev
 from trueaim.platforms.wayland.layout import Layout
 from trueaim.platforms.wayland.portal import restore_token
 from trueaim.platforms.wayland.portal.keymap import read_keymap
@@ -70,8 +70,8 @@ def test_each_pixel_format_reads_as_bgra(fourcc, pixel):
 
 
 def test_every_named_key_has_a_place_of_its_own():
-    assert set(keycodes.NAMED) == set(keys.NAMED)
-    places = [*keycodes.NAMED.values(), *keycodes.US]
+    assert set(evdev.NAMED) == set(keys.NAMED)
+    places = [*evdev.NAMED.values(), *evdev.US]
     assert len(places) == len(set(places))
 
 

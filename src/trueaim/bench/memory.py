@@ -13,7 +13,7 @@ from trueaim.backend import Backend
 from trueaim.capture import Capture
 from trueaim.clock import Clock
 from trueaim.errors import Unsupported
-from trueaim.input import Button, Direction, Input
+from trueaim.input import Button, Direction, Input, Stops
 from trueaim.loop.engine import Engine, Observer
 from trueaim.system import System
 
@@ -78,7 +78,7 @@ class Machine(Capture, Input):
     def key(self, key: str, down: bool) -> None:
         raise Unsupported(NO_KEYBOARD)
 
-    def type(self, text: str) -> Generator[int, None, None]:
+    def type(self, text: str, stops: Stops = ()) -> Generator[int, None, None]:
         raise Unsupported(NO_KEYBOARD)
 
 

@@ -4,6 +4,7 @@ import argparse
 import os
 import signal
 import sys
+import threading
 from contextlib import suppress
 from functools import partial
 from typing import NoReturn
@@ -14,6 +15,7 @@ from trueaim.protocol.messages import Entrance
 from trueaim.targets import Options, open_entrance
 
 _M_ARENA_MAX = -8
+LAST_WORD_SECS = 4.5
 
 
 def register(commands: Commands) -> None:
@@ -31,10 +33,13 @@ def _run(arguments: argparse.Namespace) -> NoReturn:
     def stop(number: int = 0, *_: object) -> NoReturn:
         # A second signal would come in here again, and wait for a lock that this call holds.
         on_ending(signal.SIG_IGN)
+        status = number and 128 + number
+        # Whatever the loop is stuck in, we go. The guard process lets go of any keys.
+        threading.Timer(LAST_WORD_SECS, os._exit, [status]).start()
         server.close()
         sys.stderr.flush()
         # The SDK's thread may be blocked on stdin, which would hold up an ordinary exit.
-        os._exit(number and 128 + number)
+        os._exit(status)
 
     on_ending(stop)
     _tune_process()

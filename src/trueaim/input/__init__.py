@@ -1,13 +1,17 @@
 """Pointer and keys. Each platform implements `Input`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator
+from collections.abc import Callable, Container, Generator, Iterator
 from typing import Literal
 
 from trueaim.aim.geometry import Point
 
 Button = Literal["left", "right", "middle", "back", "forward"]
 Direction = Literal["up", "down", "left", "right"]
+Stops = Container[int]
+"""Places in a text, each counted by the characters before it."""
+Shown = Callable[[], bool]
+"""Waits for the screen to show the keys sent since it was last called. False if it does not."""
 
 
 class Input(ABC):
@@ -38,9 +42,28 @@ class Input(ABC):
         """`key` is a name in `keys.NAMED`, or one lower-case character."""
 
     @abstractmethod
-    def type(self, text: str) -> Generator[int, None, None]:
+    def type(self, text: str, stops: Stops = ()) -> Generator[int, None, None]:
         """Types exactly, in short bursts, yielding the number of characters sent so far.
 
-        The text has no control characters but newline and tab. Closing the generator stops the
-        typing and puts back whatever was borrowed.
+        The text has no control characters but newline and tab. A burst also ends at each of
+        `stops`. Closing the generator stops the typing and puts back whatever was borrowed.
         """
+
+    def paste(self, text: str, shown: Shown) -> bool:
+        """Pastes, and leaves the clipboard as it was. False, with nothing sent, if that cannot
+        be done here."""
+        return False
+
+
+def bursts(text: str, most: int, stops: Stops) -> Iterator[tuple[int, int]]:
+    """The start and end of each. Enter ends one, because it may bring up another window."""
+    start = 0
+    for end, character in enumerate(text, 1):
+        if end - start == most or character == "\n" or end in stops or end == len(text):
+            yield start, end
+            start = end
+
+
+def round_keys(text: str) -> set[int]:
+    """The stops on both sides of each Enter and Tab."""
+    return {at + side for at, one in enumerate(text) if one in "\n\t" for side in (0, 1)}

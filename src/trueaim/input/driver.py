@@ -8,7 +8,7 @@ from itertools import pairwise
 from trueaim.aim.geometry import Point
 from trueaim.clock import Clock, Pause
 from trueaim.errors import Refused
-from trueaim.input import Button, Direction, Input
+from trueaim.input import Button, Direction, Input, Shown, Stops
 
 GLIDE_STEPS = 20
 GLIDE_STEP_SECS = 0.008
@@ -102,9 +102,13 @@ class InputDriver:
         self.begin()
         self.device.scroll(direction)
 
-    def type(self, text: str) -> Generator[int, None, None]:
+    def type(self, text: str, stops: Stops) -> Generator[int, None, None]:
         self.begin()
-        return self.device.type(text)
+        return self.device.type(text, stops)
+
+    def paste(self, text: str, shown: Shown) -> bool:
+        self.begin()
+        return self.device.paste(text, shown)
 
     @contextmanager
     def holding(self, keys: Sequence[str]) -> Iterator[None]:

@@ -8,6 +8,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 import weakref
 from collections.abc import Callable
 from contextlib import suppress
@@ -48,6 +49,11 @@ class GuardProcess:
     def close(self) -> None:
         if process := self._hang_up():
             process.wait()
+
+    def abandon(self) -> None:
+        """As `close`, without waiting for a rescue that cannot finish yet."""
+        if process := self._hang_up():
+            threading.Thread(target=process.wait, name="trueaim-guard", daemon=True).start()
 
     def _hang_up(self) -> subprocess.Popen[bytes] | None:
         process, self._process, self._notes = self._process, None, {}

@@ -1,9 +1,11 @@
 """Any platform's input, with a guard that is told what is held down."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 
 from trueaim.aim.geometry import Point
-from trueaim.input import Button, Direction, Input
+from trueaim.errors import Unavailable
+from trueaim.input import Button, Direction, Input, Shown, Stops
 from trueaim.input.guard_process import GuardProcess
 
 
@@ -33,20 +35,35 @@ class GuardedInput(Input):
         self._note("keys", key, True)
         try:
             self._device.key(key, down)
+        except Unavailable:
+            down = True  # The release may not have got through.
+            raise
         finally:
             self._note("keys", key, down)
 
     def scroll(self, direction: Direction) -> None:
-        self._guard.note(busy=True)
-        self._device.scroll(direction)
-        self._guard.note(busy=False)
+        with self._busy():
+            self._device.scroll(direction)
 
-    def type(self, text: str) -> Generator[int, None, None]:
+    def type(self, text: str, stops: Stops = ()) -> Generator[int, None, None]:
+        with self._busy():
+            yield from self._device.type(text, stops)
+
+    def paste(self, text: str, shown: Shown) -> bool:
+        with self._busy():
+            return self._device.paste(text, shown)
+
+    @contextmanager
+    def _busy(self) -> Iterator[None]:
         self._guard.note(busy=True)
+        gone = False
         try:
-            yield from self._device.type(text)
+            yield
+        except Unavailable:
+            gone = True  # A press may have got through without its release.
+            raise
         finally:
-            self._guard.note(busy=False)
+            self._guard.note(busy=gone)
 
     def _note(self, kind: str, name: str, down: bool) -> None:
         held = self._held[kind]

@@ -3,17 +3,24 @@
 import difflib
 import re
 import unicodedata
+from collections.abc import Iterable
 
 MODIFIERS = ("ctrl", "alt", "altgr", "shift", "meta")
+RIGHT_HAND = {f"{name}right": name for name in ("ctrl", "alt", "shift", "meta")}
+NUMBER_PAD = {"kpdecimal": ".", **{f"kp{digit}": digit for digit in "0123456789"}}
+"""The keys that mean something else while Num Lock is off."""
 MOST_KEYS = 8
 
 _SPELLINGS = {
-    "ctrl": "control ctl controll controlr controlleft controlright ctrlleft ctrlright "
-    "leftctrl rightctrl",
-    "alt": "option opt altl altr altleft altright leftalt",
+    "ctrl": "control ctl controll controlleft ctrlleft leftctrl",
+    "alt": "option opt altl altleft leftalt",
     "altgr": "altgraph isolevel3shift",
-    "shift": "shiftl shiftr shiftleft shiftright leftshift rightshift",
-    "meta": "super win windows cmd command superl superr metal metar metaleft metaright winleft",
+    "shift": "shiftl shiftleft leftshift",
+    "meta": "super win windows cmd command superl metal metaleft winleft",
+    "ctrlright": "controlr controlright rightctrl",
+    "altright": "altr rightalt",
+    "shiftright": "shiftr rightshift",
+    "metaright": "superr metar winright",
     "enter": "return ret",
     "tab": "",
     "escape": "esc",
@@ -36,15 +43,18 @@ _SPELLINGS = {
     "volumedown": "audiovolumedown xf86audiolowervolume",
     "volumemute": "mute audiovolumemute xf86audiomute",
     "playpause": "mediaplaypause xf86audioplay",
-    "kpenter": "numpadenter",
+    **{
+        f"kp{name}": f"numpad{name}"
+        for name in ("enter", "add", "subtract", "multiply", "divide", "decimal", *"0123456789")
+    },
     **{f"f{number}": "" for number in range(1, 25)},
 }
 _CHARACTERS = {
-    "+": "plus add kpadd numpadadd",
-    "-": "minus hyphen dash subtract kpsubtract numpadsubtract",
-    "*": "asterisk multiply kpmultiply numpadmultiply",
-    "/": "slash divide kpdivide numpaddivide",
-    ".": "period dot decimal kpdecimal numpaddecimal",
+    "+": "plus add",
+    "-": "minus hyphen dash subtract",
+    "*": "asterisk multiply",
+    "/": "slash divide",
+    ".": "period dot decimal",
     "=": "equal equals",
     ",": "comma",
     ";": "semicolon",
@@ -72,7 +82,7 @@ _CHARACTERS = {
     "^": "asciicircum",
     "~": "asciitilde tilde",
     "|": "bar",
-    **{digit: f"digit{digit} kp{digit} numpad{digit}" for digit in "0123456789"},
+    **{digit: f"digit{digit}" for digit in "0123456789"},
     **{letter: f"key{letter}" for letter in "abcdefghijklmnopqrstuvwxyz"},
 }
 
@@ -96,7 +106,12 @@ def parse_chord(text: str) -> tuple[str, ...]:
     keys = dict.fromkeys(map(_parse_key, parts))
     if len(keys) > MOST_KEYS:
         raise ValueError(f"at most {MOST_KEYS} keys can be held together")
-    return tuple(sorted(keys, key=lambda key: key not in MODIFIERS))
+    return tuple(sorted(keys, key=lambda key: not modifiers([key])))
+
+
+def modifiers(keys: Iterable[str]) -> set[str]:
+    """Those of `MODIFIERS` that these keys hold, on either side of the keyboard."""
+    return {RIGHT_HAND.get(key, key) for key in keys} & set(MODIFIERS)
 
 
 def _parse_key(name: str) -> str:

@@ -1,16 +1,19 @@
 """Checks, through the accessibility tree, that a control holds what we put in it."""
 
+import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
 
 from trueaim.errors import Refused
+from trueaim.input.matching import Match, compare
 from trueaim.loop.accessibility import collect
 from trueaim.loop.call import Call
 from trueaim.system import Window
 from trueaim.system.tree import PASSWORD, Element, Tree
 
 Read = Callable[[], Element | None]
+Holds = Callable[[Element], Match | None]
 TYPING_LAG_SECS, SETTING_LAG_SECS = 0.6, 1.0
 """Chromium tells its tree of a change some tenths of a second late."""
 
@@ -25,53 +28,82 @@ def focused_control(call: Call) -> Element | None:
     return collect(call.session.accessibility.offer(find), time.monotonic() + 0.25)
 
 
+def may_hold_lines(call: Call) -> bool:
+    field = focused_control(call)
+    return field is None or "multi-line" in field.states
+
+
+def went_wrong(call: Call, text: str) -> bool:
+    """Whether the field is known not to hold the text typed so far."""
+    _, match = _await(call, lambda: focused_control(call), _holds(text), TYPING_LAG_SECS)
+    if match == "wrong":
+        call.result.facts["text_matches"] = False
+    return match == "wrong"
+
+
 def typed(call: Call, text: str) -> None:
-    session, system = call.session, call.session.backend.system
-    focused = system.focused()
-    if "\t" in text or focused != session.focus.expected:
-        return
-
-    def holds(field: Element) -> bool | None:
-        # Enter may have sent the field's contents off. U+FFFC stands for text that a child holds.
-        sent_off = "\n" in text and "multi-line" not in field.states
-        if sent_off or field.value is None or "\ufffc" in field.value:
-            return None
-        value, wanted = (words.replace("\xa0", " ") for words in (field.value, text))
-        known = field.caret is not None and field.caret >= 0
-        matches = value[: field.caret].endswith(wanted) if known else wanted in value
+    if call.result.facts.get("pasted") and text.endswith("\n"):
+        call.say("It went in as a paste, so Enter was not pressed.")
+    if call.session.backend.system.focused() == call.session.focus.expected:
+        holds = _holds(text, pasted="pasted" in call.result.facts)
+        field, match = _await(call, lambda: focused_control(call), holds, TYPING_LAG_SECS)
         # If nothing changed, a match is text that was there already.
-        return None if matches and call.result.verdict == "unchanged" else matches
-
-    _report(call, "the field's text", lambda: focused_control(call), holds, TYPING_LAG_SECS)
+        if match in ("wrong", None) or call.result.verdict != "unchanged":
+            _report(call, "the field's text", field, match)
 
 
 def value_set(call: Call, window: Window, element: Element, value: str) -> None:
-    def holds(now: Element) -> bool | None:
-        if now.value is not None and now.role in ("slider", "spin button"):
+    def holds(now: Element) -> Match | None:
+        if now.value is None:
+            return None
+        if now.role in ("slider", "spin button"):
             with suppress(ValueError):
-                return float(now.value) == float(value)
-        return None if now.value is None else now.value == value
+                return "exact" if float(now.value) == float(value) else "wrong"
+        return "exact" if now.value == value else "wrong"
 
     def read() -> Element | None:
         return call.session.accessibility.ask(lambda tree: tree.refresh(window, element))
 
-    _report(call, "the value", read, holds, SETTING_LAG_SECS)
+    _report(call, "the value", *_await(call, read, holds, SETTING_LAG_SECS))
 
 
-def _report(
-    call: Call, subject: str, read: Read, holds: Callable[[Element], bool | None], seconds: float
-) -> None:
-    field = None
+def _holds(text: str, *, pasted: bool = False) -> Holds:
+    def holds(field: Element) -> Match | None:
+        multi_line = "multi-line" in field.states
+        # Only what follows the last key that may have left the field, or sent its contents off.
+        tail = text if pasted else re.split("\t" if multi_line else "[\n\t]", text)[-1]
+        if not tail or field.value is None or "editable" not in field.states:
+            return None
+        return compare(tail, field.value, field.caret, multi_line=multi_line)
+
+    return holds
+
+
+def _await(
+    call: Call, read: Read, holds: Holds, seconds: float
+) -> tuple[Element | None, Match | None]:
+    field = match = None
 
     def caught_up() -> bool:
-        nonlocal field
-        return not (field := read()) or holds(field) is not False
+        nonlocal field, match
+        match = holds(field) if (field := read()) else None
+        return match != "wrong"
 
-    with suppress(Refused):  # The input has been sent, so its result must stand.
+    try:
         call.session.clock.wait_for(caught_up, seconds, every=0.03)
+    except Refused:  # The input has been sent, so its result must stand.
+        return None, None
+    return field, match
+
+
+def _report(call: Call, subject: str, field: Element | None, match: Match | None) -> None:
     if field and field.role == PASSWORD:
         call.say("It is a password field, so it was not read back.")
-    elif field and (matches := holds(field)) is not None:
-        call.result.facts["text_matches"] = matches
-        wrong = f"({len(field.value or '')} characters) does not match. Check it"
-        call.say(f"Read back: {subject} {'matches' if matches else wrong}.")
+    elif field and match:
+        call.result.facts["text_matches"] = match != "wrong"
+        words = {
+            "exact": "matches",
+            "formatted": "matches, but the field has formatted or completed it",
+            "wrong": f"({len(field.value or '')} characters) does not match. Check it",
+        }
+        call.say(f"Read back: {subject} {words[match]}.")

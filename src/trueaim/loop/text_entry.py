@@ -1,22 +1,72 @@
-"""Gets text into the focused field."""
+"""Gets text into the focused field, at the pace that the application shows it."""
 
 from contextlib import closing
 
-from trueaim.errors import Refused
+from trueaim.errors import Reason, Refused
+from trueaim.input import pacing
+from trueaim.loop import read_back
 from trueaim.loop.call import Call
 from trueaim.loop.judging.effects import EffectWatch
 
+ECHO_SECS = 0.25
+BLIND_SECS = 0.04
+"""The pace once keys have stopped showing, as at a password prompt."""
+RESTLESS_SECS = 1.5
+PASTE_SECS = 2.0
+
 
 def send_text(call: Call, watch: EffectWatch, text: str) -> None:
-    session, sent = call.session, 0
+    session, sent, stops = call.session, 0, pacing.stops(text)
+    if pacing.is_code(text) and read_back.may_hold_lines(call) and _paste(call, watch, text):
+        call.result.facts["pasted"] = True
+        return
+    echoes, began = True, session.clock.now()
     try:
-        with closing(session.driver.type(text)) as progress:
+        with closing(session.driver.type(text, stops)) as progress:
             for sent in progress:
-                if sent < len(text):
-                    watch.pause(0)
-                    session.driver.check()
-                    session.focus.check()
-    except Refused as stop:
+                if sent == len(text):
+                    continue
+                watch.pause(0)
+                if stop := stops.get(sent):
+                    echoes = _settle(call, watch, began, stop, ECHO_SECS if echoes else BLIND_SECS)
+                session.driver.check()
+                session.focus.check()
+                if stop and stop.leaves_field and read_back.went_wrong(call, text[:sent]):
+                    raise Refused(
+                        Reason.UNTYPABLE,
+                        "The field does not hold what was typed, so the Enter or Tab was not "
+                        "pressed. Check it.",
+                    )
+                began = session.clock.now()
+    except Refused as refusal:
         call.result.facts["typed"] = sent
-        stop.message = f"Typed only {sent} of {len(text)} characters. {stop.message}"
+        refusal.message = f"Typed only {sent} of {len(text)} characters. {refusal.message}"
         raise
+
+
+def _paste(call: Call, watch: EffectWatch, text: str) -> bool:
+    session, began = call.session, call.session.clock.now()
+
+    def shown() -> bool:
+        nonlocal began
+        seen = _settle(call, watch, began, pacing.Stop(pacing.MASK_SECS), PASTE_SECS)
+        began = session.clock.now()
+        session.driver.check()
+        session.focus.check()
+        return seen
+
+    return session.driver.paste(text, shown)
+
+
+def _settle(call: Call, watch: EffectWatch, began: float, stop: pacing.Stop, echo: float) -> bool:
+    """Waits for the keys sent since `began` to show, and for stillness. False if none showed."""
+    clock = call.session.clock
+    shown = clock.wait_for(lambda: watch.last_change >= began, echo, watch.pause, every=0.002)
+    earliest = clock.now()
+
+    def still() -> bool:
+        return clock.now() >= max(watch.last_change, earliest) + stop.quiet_secs
+
+    patience = RESTLESS_SECS if stop.leaves_field else 4 * stop.quiet_secs
+    clock.wait_for(still, patience, watch.pause, every=0.005)
+    return shown

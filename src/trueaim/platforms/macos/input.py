@@ -6,7 +6,7 @@ from typing import Any
 
 from trueaim.aim.geometry import Point
 from trueaim.errors import Reason, Refused
-from trueaim.input import Button, Direction, Input
+from trueaim.input import Button, Direction, Input, Stops, bursts
 from trueaim.platforms.macos.frameworks import Mac
 from trueaim.platforms.macos.keycodes import FLAGS, NAMED, Key, Keys
 from trueaim.platforms.macos.screens import Location
@@ -87,16 +87,16 @@ class MacInput(Input):
         else:
             self._tap(_NO_KEY, key)
 
-    def type(self, text: str) -> Generator[int, None, None]:
+    def type(self, text: str, stops: Stops = ()) -> Generator[int, None, None]:
         # Virtual machines and remote desktops ignore an event's text, and go by its key.
         keys = self._keys.for_typing()
-        for sent, character in enumerate(text, 1):
-            if character in _TYPED_AS_KEYS:
-                self._tap(_TYPED_AS_KEYS[character])
-            else:
-                self._tap(keys.get(character, _NO_KEY), character)
-            if character == "\n" or sent % BURST == 0 or sent == len(text):
-                yield sent
+        for start, end in bursts(text, BURST, stops):
+            for character in text[start:end]:
+                if character in _TYPED_AS_KEYS:
+                    self._tap(_TYPED_AS_KEYS[character])
+                else:
+                    self._tap(keys.get(character, _NO_KEY), character)
+            yield end
 
     def _location(self) -> Location:
         x, y = self._quartz.CGEventGetLocation(self._quartz.CGEventCreate(None))

@@ -9,9 +9,11 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from trueaim.errors import Unavailable, Unsupported
+from trueaim.input.keys import RIGHT_HAND, modifiers
 from trueaim.platforms.macos import layout
 
 FLAGS = {"shift": 0x20000, "ctrl": 0x40000, "alt": 0x80000, "altgr": 0x80000, "meta": 0x100000}
+FLAGS |= {right: FLAGS[left] for right, left in RIGHT_HAND.items()}
 _KEYPAD, _FUNCTION = 0x200000, 0x800000
 LAYOUT_SECS = 0.5
 """Reading the layout takes a process, so one reading serves a chord and its repeats."""
@@ -24,12 +26,17 @@ class Key(NamedTuple):
 
 
 _F_KEYS = bytes.fromhex("7a 78 63 76 60 61 62 64 65 6d 67 6f 69 6b 71 6a 40 4f 50 5a")
+_DIGITS = bytes.fromhex("52 53 54 55 56 57 58 59 5b 5c")
 NAMED = {
     "ctrl": Key(0x3B),
     "alt": Key(0x3A),
     "altgr": Key(0x3D),
     "shift": Key(0x38),
     "meta": Key(0x37),
+    "ctrlright": Key(0x3E),
+    "altright": Key(0x3D),
+    "shiftright": Key(0x3C),
+    "metaright": Key(0x36),
     "enter": Key(0x24),
     "tab": Key(0x30),
     "escape": Key(0x35),
@@ -37,6 +44,12 @@ NAMED = {
     "backspace": Key(0x33),
     "menu": Key(0x6E),
     "kpenter": Key(0x4C, _KEYPAD),
+    "kpadd": Key(0x45, _KEYPAD),
+    "kpsubtract": Key(0x4E, _KEYPAD),
+    "kpmultiply": Key(0x43, _KEYPAD),
+    "kpdivide": Key(0x4B, _KEYPAD),
+    "kpdecimal": Key(0x41, _KEYPAD),
+    **{f"kp{digit}": Key(code, _KEYPAD) for digit, code in enumerate(_DIGITS)},
     "delete": Key(0x75, _FUNCTION),
     "home": Key(0x73, _FUNCTION),
     "end": Key(0x77, _FUNCTION),
@@ -64,6 +77,7 @@ class Keys:
         if time.monotonic() - self._read_at > LAYOUT_SECS:
             self._layers, self._read_at = read_layout(), time.monotonic()
         # Under Command, a Russian layout gives Latin letters, and some Dvorak ones give QWERTY.
+        held = modifiers(held)
         order = ["meta"] if "meta" in held else []
         order += ["", "shift", "alt", "shift alt", *(["meta"] if "ctrl" in held else [])]
         for layer in order:

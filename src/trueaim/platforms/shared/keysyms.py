@@ -6,6 +6,10 @@ _NAMED = {
     "altgr": 0xFE03,
     "shift": 0xFFE1,
     "meta": 0xFFEB,
+    "ctrlright": 0xFFE4,
+    "altright": 0xFFEA,
+    "shiftright": 0xFFE2,
+    "metaright": 0xFFEC,
     "enter": 0xFF0D,
     "\n": 0xFF0D,
     "tab": 0xFF09,
@@ -34,6 +38,12 @@ _NAMED = {
     "volumemute": 0x1008FF12,
     "playpause": 0x1008FF14,
     "kpenter": 0xFF8D,
+    "kpadd": 0xFFAB,
+    "kpsubtract": 0xFFAD,
+    "kpmultiply": 0xFFAA,
+    "kpdivide": 0xFFAF,
+    "kpdecimal": 0xFFAE,
+    **{f"kp{digit}": 0xFFB0 + digit for digit in range(10)},
     **{f"f{number}": 0xFFBD + number for number in range(1, 25)},
 }
 

@@ -4,7 +4,7 @@ from abc import abstractmethod
 
 from trueaim.aim.geometry import Point
 from trueaim.input import Button, Direction, Input
-from trueaim.platforms.wayland.keycodes import BUTTONS, WHEEL
+from trueaim.platforms.shared.evdev import BUTTONS, WHEEL
 
 PLUG_IN_SECS = 0.25
 """Applications miss events from a seat's first pointer or keyboard until they have noticed it."""

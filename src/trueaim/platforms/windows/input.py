@@ -6,11 +6,11 @@ from ctypes.wintypes import POINT
 
 from trueaim.aim.geometry import Point, Rect
 from trueaim.errors import Reason, Refused, Unavailable
-from trueaim.input import Button, Direction, Input
-from trueaim.input.keys import MODIFIERS
+from trueaim.input import Button, Direction, Input, Stops, bursts
+from trueaim.input.keys import RIGHT_HAND, modifiers
 from trueaim.platforms.windows.access import need_reach
 from trueaim.platforms.windows.events import mouse_event, send
-from trueaim.platforms.windows.keycodes import Key, Layout
+from trueaim.platforms.windows.keycodes import NAMED, Key, Layout
 from trueaim.platforms.windows.win32 import SECURE_DESKTOP, Win32
 
 _MOVE_ON_VIRTUAL_DESKTOP = 0x1 | 0x4000 | 0x8000
@@ -89,20 +89,25 @@ class WindowsInput(Input):
         self._down[key] = stroke = layout.stroke(key, self._down)
         if stroke:
             send(api, *(layout.event(one, True) for one in stroke))
-        elif self._down.keys() & MODIFIERS:
+        elif modifiers(self._down):
             raise Refused(Reason.UNTYPABLE, "The keyboard layout has no such key for a shortcut.")
         else:
             send(api, *layout.typed(key))
 
-    def type(self, text: str) -> Generator[int, None, None]:
+    def type(self, text: str, stops: Stops = ()) -> Generator[int, None, None]:
         api, layout = self._api, Layout(self._api)
         window = api.GetForegroundWindow()
         need_reach(api, window)
+        # Left down by another program, one would turn Enter and Tab into shortcuts.
+        either_side = (NAMED[name] for pair in RIGHT_HAND.items() for name in pair)
+        if stuck_down := [key for key in either_side if api.GetAsyncKeyState(key.code) < 0]:
+            send(api, *(layout.event(key, False) for key in stuck_down))
+        ends = {end for _, end in bursts(text, BURST, stops)}
         for sent, character in enumerate(text, 1):
             send(api, *layout.typed(character))
             stuck = sent < len(text) and not self._answers(window)
             moved = api.GetForegroundWindow() != window
-            if stuck or moved or character == "\n" or sent % BURST == 0 or sent == len(text):
+            if stuck or moved or sent in ends:
                 yield sent
             if stuck and not moved:
                 raise Refused(Reason.NOT_RESPONDING, "The focused application is not responding.")

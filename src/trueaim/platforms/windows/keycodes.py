@@ -4,6 +4,7 @@ import struct
 from collections.abc import Collection
 from typing import NamedTuple
 
+from trueaim.input.keys import modifiers
 from trueaim.platforms.windows.events import Event, key_event
 from trueaim.platforms.windows.win32 import Win32
 
@@ -22,6 +23,10 @@ NAMED = {
     "altgr": Key(0xA5, True),
     "shift": Key(0xA0),
     "meta": Key(0x5B, True),
+    "ctrlright": Key(0xA3, True),
+    "altright": Key(0xA5, True),
+    "shiftright": Key(0xA1),
+    "metaright": Key(0x5C, True),
     "enter": Key(0x0D),
     "tab": Key(0x09),
     "escape": Key(0x1B),
@@ -48,6 +53,12 @@ NAMED = {
     "volumemute": Key(0xAD, True),
     "playpause": Key(0xB3, True),
     "kpenter": Key(0x0D, True),
+    "kpadd": Key(0x6B),
+    "kpsubtract": Key(0x6D),
+    "kpmultiply": Key(0x6A),
+    "kpdivide": Key(0x6F, True),
+    "kpdecimal": Key(0x6E),
+    **{f"kp{digit}": Key(0x60 + digit) for digit in range(10)},
     **{f"f{number}": Key(0x6F + number) for number in range(1, 25)},
 }
 _LEVELS = {1: NAMED["shift"], 2: NAMED["ctrl"], 4: NAMED["alt"]}
@@ -67,7 +78,7 @@ class Layout:
         if key in NAMED:
             return (NAMED[key],)
         # Shortcuts go by virtual key: ctrl+c is the same in Russian, and ctrl+1 in French.
-        if key.isascii() and key.isalnum() and {"ctrl", "alt", "meta"} & set(held):
+        if key.isascii() and key.isalnum() and {"ctrl", "alt", "meta"} & modifiers(held):
             return (Key(ord(key.upper())),)
         found = self._api.VkKeyScanExW(key, self._handle) if ord(key) <= 0xFFFF else -1
         levels, code = divmod(found, 0x100)

@@ -2,16 +2,14 @@
 
 import struct
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, closing
 
-import mss
-import numpy as np
 from Xlib.ext import damage
 
 from trueaim.aim.geometry import Monitor, Rect
 from trueaim.aim.pixels import Pixels
 from trueaim.capture import Capture
-from trueaim.errors import Unavailable
+from trueaim.platforms.x11.camera import Camera
 from trueaim.platforms.x11.connection import Connection, pack
 
 _XFIXES_CREATE_REGION, _XFIXES_FETCH_REGION = 5, 19
@@ -19,37 +17,23 @@ _XFIXES_CREATE_REGION, _XFIXES_FETCH_REGION = 5, 19
 
 class X11Capture(Capture):
     def __init__(self, link: Connection) -> None:
-        depth = link.x.screen().root_depth
-        if depth not in (24, 32):
-            raise Unavailable(f"The screen's colour depth is {depth}. Run the X server at 24.")
-        self._link = link
-        self._lock = threading.Lock()
-        self._grabber: mss.MSS | None = None
-        self._monitors: list[Monitor] = []
+        self._link, self._lock = link, threading.Lock()
         has_damage = link.x.has_extension("DAMAGE") and link.x.has_extension("XFIXES")
-        self._damage = _Damage(link.name) if has_damage else None
+        with ExitStack() as stack:
+            self._links = [stack.enter_context(closing(Connection(link.name))) for _ in range(2)]
+            self._camera = Camera(self._links[0])
+            self._damage = _Damage(self._links[1]) if has_damage else None
+            self._close = stack.pop_all().close
 
     def monitors(self) -> list[Monitor]:
-        with self._link.alive():
+        # Between calls the mirror's thread may have found the server frozen, and hung up.
+        with self._link.alive(), self._links[0].alive(), self._links[1].alive():
             self._link.events()  # Every client is sent keymap notices, which would pile up.
-            monitors = self._link.monitors()
-        if monitors != self._monitors:
-            self._monitors = monitors
-            self._drop_grabber()  # Its shared memory was sized for the old screen.
-        return monitors
+            return self._link.monitors()
 
     def grab(self, area: Rect) -> Pixels:
-        wanted = {"left": area.x, "top": area.y, "width": area.width, "height": area.height}
-        try:
-            with self._lock:
-                self._grabber = self._grabber or mss.MSS(display=self._link.name)
-                raw = self._grabber.grab(wanted).raw
-        # When the server dies, mss fails a bare assertion.
-        except (mss.ScreenShotError, AssertionError) as cause:
-            raise Unavailable(
-                f"The screen could not be read ({cause}). Try again, or run `trueaim doctor`."
-            ) from cause
-        return np.frombuffer(raw, np.uint8).reshape(area.height, area.width, 4)
+        with self._lock:
+            return self._camera.grab(area)
 
     def take_damage(self) -> list[Rect] | None:
         return self._damage.take() if self._damage else None
@@ -61,22 +45,15 @@ class X11Capture(Capture):
             self._damage.link.wait(timeout)
 
     def close(self) -> None:
-        self._drop_grabber()
-        if self._damage:
-            self._damage.link.close()
-
-    def _drop_grabber(self) -> None:
-        with self._lock, suppress(mss.ScreenShotError, AssertionError):
-            grabber, self._grabber = self._grabber, None
-            if grabber:
-                grabber.close()
+        with self._lock:
+            self._close()
 
 
 class _Damage:
     """The server gathers redrawn areas and wakes us once, however busy the screen is."""
 
-    def __init__(self, name: str) -> None:
-        self.link = link = Connection(name)
+    def __init__(self, link: Connection) -> None:
+        self.link = link
         self.pending = False
         with link.alive():
             link.x.xfixes_query_version()

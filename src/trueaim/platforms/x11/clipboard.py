@@ -1,110 +1,81 @@
-"""X11: the clipboard. Its text lives in the program that copied it, which must hand it out."""
+"""X11: the clipboard, and borrowing it for a paste."""
 
-import threading
-import time
-from collections.abc import Callable
-from contextlib import closing, suppress
-from typing import Any
+import pickle
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from threading import Thread
 
-from Xlib import X, Xatom
-from Xlib.protocol import event
+from trueaim.errors import Reason, Refused
+from trueaim.platforms.x11 import selection
+from trueaim.platforms.x11.selection import SECRET, Forms, Offer
 
-from trueaim.errors import Reason, Refused, Unavailable
-from trueaim.platforms.x11.connection import Connection, decode
+_KEEPER = """
+import pickle, sys
+sys.path[:] = pickle.load(sys.stdin.buffer)
+from trueaim.platforms.x11.selection import Offer
+offer = Offer(*pickle.load(sys.stdin.buffer))
+print(flush=True)
+offer.wait()
+"""
 
-PATIENCE_SECS = 2.0
-MOST_BYTES = 8_000_000
-_TARGETS = ("UTF8_STRING", "text/plain;charset=utf-8", "STRING")
 
+class Clipboard:
+    def __init__(self, display: str) -> None:
+        self._display = display
+        self._offer: Offer | None = None
+        self._borrowed = False
+        """Whether our offer holds what someone else copied."""
 
-def read(display: str) -> str:
-    with closing(Connection(display)) as link, link.alive():
-        window, deadline = _window(link), time.monotonic() + PATIENCE_SECS
-        clipboard = link.x.get_atom("CLIPBOARD")
+    def read(self) -> str:
+        return selection.read_text(self._display)
 
-        def expect(wanted: Callable[[Any], bool]) -> Any:
-            while time.monotonic() < deadline:
-                if not link.x.pending_events():
-                    link.wait(0.02)
-                elif wanted(notice := link.x.next_event()):
-                    return notice
+    def write(self, text: str) -> None:
+        self._offer, self._borrowed = Offer(self._display, selection.text_forms(text)), False
+
+    @contextmanager
+    def lend(self, text: str, pid: int | None) -> Iterator[Offer]:
+        """Offers the text to that process, and then puts back all that the clipboard held."""
+        try:
+            saved = selection.read_all(self._display)
+        except Refused as cause:
             raise Refused(
-                Reason.NOT_RESPONDING, "The program that holds the clipboard is not answering."
-            )
-
-        def take() -> Any:
-            return window.get_property(clipboard, X.AnyPropertyType, 0, MOST_BYTES // 4 + 1, True)
-
-        for target in _TARGETS:
-            window.convert_selection(clipboard, link.x.get_atom(target), clipboard, X.CurrentTime)
-            if not expect(lambda e: e.type == X.SelectionNotify).property or not (part := take()):
-                continue
-            in_parts = part.property_type == link.x.get_atom("INCR")
-            data = b"" if in_parts else bytes(part.value)
-            while in_parts and len(data) <= MOST_BYTES:
-                expect(lambda e: e.type == X.PropertyNotify and e.state == X.PropertyNewValue)
-                part = take()
-                data, in_parts = data + bytes(part.value), bool(part.value)
-            if len(data) > MOST_BYTES:
-                raise Refused(Reason.TOO_LARGE, "The clipboard holds over 8 MB, too much to read.")
-            # Some owners answer every request with the one thing that they have, such as an image.
-            if link.x.get_atom_name(part.property_type) in _TARGETS:
-                return decode(data, part.property_type)
-    return ""
-
-
-class Offer:
-    """Holds the clipboard until someone else copies, or it is closed."""
-
-    def __init__(self, display: str, text: str) -> None:
-        self._link = link = Connection(display)
-        self._open = True
-        with link.alive():
-            self._forms = {
-                link.x.get_atom(target): text.encode()
-                for target in _TARGETS
-                if target != "STRING" or text.isascii()
-            }
-            self._owner = _window(link)
-            self._owner.set_selection_owner(link.x.get_atom("CLIPBOARD"), X.CurrentTime)
-            link.x.sync()
-        self._thread = threading.Thread(target=self._serve, name="trueaim-clipboard", daemon=True)
-        self._thread.start()
+                Reason.UNTYPABLE,
+                "This text has to be pasted, and what the clipboard holds cannot be saved "
+                "meanwhile. Set the clipboard and paste instead.",
+            ) from cause
+        self._borrowed |= not (self._offer and self._offer.open)
+        self._offer = offer = Offer(self._display, selection.text_forms(text) | SECRET, only=pid)
+        late = pid  # A paste that is still on its way must not get the user's clipboard.
+        try:
+            yield offer
+            late = None
+        finally:
+            if offer.open and saved:  # Unless someone has copied since.
+                self._offer = Offer(self._display, saved, not_yet=late)
+            offer.close()
 
     def close(self) -> None:
-        self._open = False
-        self._thread.join(PATIENCE_SECS)
+        if self._offer:
+            if self._borrowed and self._offer.open:
+                self._leave_with_keeper(self._offer.forms)
+            self._offer.close()
 
-    def _serve(self) -> None:
-        with closing(self._link) as link, suppress(Unavailable), link.alive():
-            while self._open:
-                if not link.x.pending_events():
-                    link.wait(0.1)
-                self._answer_all()
-            # A request left unanswered would hang the program that is pasting.
-            self._owner.destroy()
-            link.x.sync()
-            self._answer_all()
-
-    def _answer_all(self) -> None:
-        for notice in self._link.events():
-            if notice.type == X.SelectionClear:
-                self._open = False
-            elif notice.type == X.SelectionRequest:
-                self._answer(notice)
-
-    def _answer(self, request: Any) -> None:
-        to, target, slot = request.requestor, request.target, request.property or request.target
-        if target == self._link.x.get_atom("TARGETS"):
-            to.change_property(slot, Xatom.ATOM, 32, [target, *self._forms])
-        elif target in self._forms:
-            to.change_property(slot, target, 8, self._forms[target])
-        else:
-            slot = X.NONE
-        asked = {name: getattr(request, name) for name in ("time", "requestor", "selection")}
-        to.send_event(event.SelectionNotify(**asked, target=target, property=slot))
-        self._link.x.sync()
-
-
-def _window(link: Connection) -> Any:
-    return link.root.create_window(0, 0, 1, 1, 0, 0, X.InputOnly, event_mask=X.PropertyChangeMask)
+    def _leave_with_keeper(self, forms: Forms) -> None:
+        """The user's copy must outlive us. Like xclip, this process ends at the next copy."""
+        keeper = subprocess.Popen(
+            [sys.executable, "-I", "-c", _KEEPER],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        assert keeper.stdin
+        assert keeper.stdout
+        with suppress(OSError), keeper.stdin, keeper.stdout:
+            for part in (list(map(str, sys.path)), (self._display, forms)):
+                pickle.dump(part, keeper.stdin)
+            keeper.stdin.flush()
+            keeper.stdout.readline()
+        Thread(target=keeper.wait, name="trueaim-keeper", daemon=True).start()

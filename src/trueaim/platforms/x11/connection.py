@@ -3,20 +3,18 @@
 import contextlib
 import os
 import select
+import socket
 import struct
-import sys
 from collections.abc import Iterator
 from typing import Any
 
-from Xlib import X, Xatom, display, error, xauth
+from Xlib import X, Xatom, error
 from Xlib.ext import res
 from Xlib.protocol import event, rq
 
 from trueaim.aim.geometry import Monitor, Rect
 from trueaim.errors import Unavailable
-
-# python-xlib prints its warnings about the authority file to stdout, which is not ours to use.
-xauth.print = lambda *words: print(*words, file=sys.stderr)
+from trueaim.platforms.x11.wire import PATIENCE_SECS, Frozen, open_display
 
 _HEADER = (rq.Card8("opcode"), rq.Card8("minor"), rq.RequestLength(), rq.Binary("body"))
 
@@ -32,20 +30,10 @@ class _Question(rq.ReplyRequest):  # type: ignore[misc]
     )
 
 
-class _Display(display.Display):  # type: ignore[misc]
-    def list_extensions(self) -> Any:
-        # python-xlib keeps these tables on the class, where a second server's numbers would clash.
-        # This is the first call that it makes on a new connection.
-        self.display.extension_major_opcodes = {}
-        self.display.event_classes = event.event_class.copy()
-        self.display.error_classes = error.xerror_class.copy()
-        return super().list_extensions()
-
-
 class Connection:
     """For one thread at a time."""
 
-    def __init__(self, name: str | None = None) -> None:
+    def __init__(self, name: str | None = None, patience_secs: float = PATIENCE_SECS) -> None:
         self.name = name or os.environ.get("DISPLAY", "")
         if not self.name:
             raise Unavailable(
@@ -53,7 +41,9 @@ class Connection:
                 "the environment that starts trueaim."
             )
         try:
-            self.x = _Display(self.name)
+            self.x = open_display(self.name, patience_secs)
+        except Frozen as cause:
+            raise self._frozen() from cause
         except (error.DisplayError, error.ConnectionClosedError, OSError, OverflowError) as cause:
             raise Unavailable(
                 f"Cannot connect to the X server at DISPLAY={self.name}. Check that it is "
@@ -68,7 +58,10 @@ class Connection:
     def alive(self) -> Iterator[None]:
         """Turns the death of the server into an error that says so."""
         try:
+            self.x.display.check_for_error()
             yield
+        except Frozen as cause:
+            raise self._frozen() from cause
         except (error.ConnectionClosedError, OSError) as cause:
             raise Unavailable(
                 f"The X server at DISPLAY={self.name} has gone. Try again once it is back."
@@ -82,6 +75,21 @@ class Connection:
         """As `tell`, and returns the reply from its ninth byte on."""
         opcode = self._opcode(extension)
         return bytes(_Question(display=self.x.display, opcode=opcode, minor=minor, body=body).data)
+
+    def hand_over(self, extension: str, minor: int, body: bytes, descriptor: int) -> None:
+        """As `tell`, with an open file."""
+        self._opcode(extension)
+        self.x.sync()
+        self.tell(extension, minor, body)
+        request, _ = self.x.display.request_queue.pop()
+        socket.send_fds(self.x.display.socket, [request._binary], [descriptor])  # type: ignore[attr-defined, unused-ignore]
+
+    def fake(self, *events: tuple[int, int]) -> None:
+        """Presses and releases keys and buttons, through XTEST."""
+        with self.alive():
+            for kind, code in events:
+                self.x.xtest_fake_input(kind, code)
+            self.x.sync()
 
     def events(self) -> list[Any]:
         return [self.x.next_event() for _ in range(self.x.pending_events())]
@@ -146,6 +154,11 @@ class Connection:
     def close(self) -> None:
         with contextlib.suppress(error.ConnectionClosedError, OSError):
             self.x.close()
+
+    def _frozen(self) -> Unavailable:
+        return Unavailable(
+            f"The X server at DISPLAY={self.name} is not answering. Try again once it is back."
+        )
 
     def _opcode(self, extension: str) -> int:
         if extension not in self._opcodes:

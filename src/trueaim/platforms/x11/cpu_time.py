@@ -1,7 +1,9 @@
 """How hard an application is working, from Linux's scheduler. psutil counts only in 10 ms."""
 
+import io
+import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -15,6 +17,25 @@ def meter(pid: int | None) -> Callable[[], float]:
     """The seconds that the program's main threads have run, or waited to run."""
     family = _family(pid, time.monotonic() // RECOUNT_SECS) if pid else []
     return lambda: sum(map(_seconds, family))
+
+
+def activity(pids: Iterable[int]) -> list[bytes] | None:
+    """Something that changes whenever any of their threads runs. None if one is running now."""
+    counts = []
+    for pid in pids:
+        with suppress(OSError), os.scandir(f"/proc/{pid}/task") as threads:
+            for thread in threads:
+                if _read(f"{thread.path}/stat").rpartition(b") ")[2][:1] in (b"R", b"D"):
+                    return None
+                counts.append(_read(f"{thread.path}/schedstat"))
+    return counts
+
+
+def _read(path: str) -> bytes:
+    """A browser has a hundred threads, and `Path` would take most of the time."""
+    with suppress(OSError), io.FileIO(path) as file:
+        return file.read(400)
+    return b""
 
 
 @lru_cache(8)

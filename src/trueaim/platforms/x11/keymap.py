@@ -19,6 +19,7 @@ _USE_EXTENSION, _GET_STATE, _LATCH_LOCK_STATE, _GET_MAP, _SET_MAP = 0, 4, 5, 8, 
 _CORE_KEYBOARD = 0x100
 _TYPES, _SYMS = 1, 2
 _TWO_LEVEL = 1
+_GROUP_SWITCHES = range(0xFE06, 0xFE10)
 
 Stroke = tuple[int, ...]
 """Keycodes to press in order: any level modifiers, then the key."""
@@ -29,7 +30,20 @@ Loans = dict[int, tuple[str, str]]
 class Layout(NamedTuple):
     strokes: dict[int, Stroke]
     spare: list[Stroke]
-    caps_lock: bool
+    masks: dict[int, int]
+    """The modifier that each modifier key sets."""
+    switches: list[tuple[int, int]]
+    """Each set of modifiers and key that together switch to another layout."""
+
+    def mask(self, key: str) -> int:
+        return self.masks.get(self.strokes.get(keysym(key), (0,))[-1], 0)
+
+
+class State(NamedTuple):
+    held: int
+    latched: int
+    locked: int
+    group: int
 
 
 class _Map(NamedTuple):
@@ -40,11 +54,13 @@ class _Map(NamedTuple):
 
 
 class Keymap:
-    """Calls `note` with the `loans` and the lifted `caps_lock` that are yet to be put back."""
+    """Calls `note` with the `loans` and the `locks` that are yet to be put back."""
 
     def __init__(self, link: Connection, note: Callable[..., None]) -> None:
         self._link, self._note = link, note
         self.loans: Loans = {}
+        self.locks: dict[int, bool] = {}
+        """For each modifier that we have locked or unlocked, whether it was locked."""
         link.ask("XKEYBOARD", _USE_EXTENSION, pack("HH", 1, 0))
         link.x.xinput_query_version()
         devices = link.x.xinput_query_device(xinput.AllDevices).devices
@@ -53,14 +69,16 @@ class Keymap:
             raise Unavailable("This X server has no XTEST keyboard. Enable the XTEST extension.")
         self._device = min(ours)
 
+    def state(self) -> State:
+        return State(*self._link.ask("XKEYBOARD", _GET_STATE, pack("H2x", _CORE_KEYBOARD))[1:5])
+
     def layout(self) -> Layout:
-        state = self._link.ask("XKEYBOARD", _GET_STATE, pack("H2x", _CORE_KEYBOARD))
-        locked, group = state[3], state[4]
-        current = self._read()
+        current, group = self._read(), self.state().group
         masks = {
             code: 1 << index
             for index, codes in enumerate(self._link.x.get_modifier_mapping())
             for code in codes
+            if code
         }
         entries = sorted(_entries(current, group))
         plain = {sym: code for mask, code, sym in reversed(entries) if mask == 0}
@@ -72,17 +90,32 @@ class Keymap:
         # Past the main block, keys such as the keypad's brackets mean little to applications.
         ranked = sorted(entries, key=lambda entry: (entry[1] > 135, entry[0]), reverse=True)
         strokes = {sym: (*holds[mask], code) for mask, code, sym in ranked if mask in holds}
-        empty = [c for c, key in current.keys.items() if not any(key[8:]) and c > 8]
+        empty = [c for c, key in current.keys.items() if not any(key[8:]) and 8 < c < 255]
         levels = [holds[mask] for mask in (0, X.ShiftMask) if mask in holds]
         spare = [(*held, code) for held in levels for code in empty if code not in masks]
-        return Layout(strokes, spare, bool(locked & X.LockMask))
+        switches = [(mask, code) for mask, code, sym in entries if sym in _GROUP_SWITCHES]
+        return Layout(strokes, spare, masks, switches)
 
-    def set_caps_lock(self, on: bool) -> None:
-        body = pack("HBB8x", _CORE_KEYBOARD, X.LockMask, X.LockMask if on else 0)
-        self._note(caps_lock=True)
+    def lock(self, mask: int, on: bool) -> None:
+        """Locks or unlocks modifiers until `restore_locks`."""
+        state = self.state()
+        changed = mask & (~state.locked if on else state.locked | state.latched)
+        if changed:
+            bits = (1 << n for n in range(8) if changed >> n & 1)
+            self.locks = {bit: bool(state.locked & bit) for bit in bits} | self.locks
+            self._note(locks=[*self.locks.items()])
+            self._set_locks(changed, changed * on)
+
+    def restore_locks(self) -> None:
+        locks, self.locks = self.locks, {}
+        if locks:
+            self._set_locks(sum(locks), sum(bit for bit in locks if locks[bit]))
+            self._note(locks=[])
+
+    def _set_locks(self, mask: int, locked: int) -> None:
+        body = pack("HBB2xB5x", _CORE_KEYBOARD, mask, locked, mask)
         self._link.tell("XKEYBOARD", _LATCH_LOCK_STATE, body)
         self._link.x.sync()
-        self._note(caps_lock=not on)
 
     def lend(self, bindings: dict[int, Stroke]) -> None:
         """Puts keysyms on strokes until `give_back`."""
@@ -130,9 +163,10 @@ class Keymap:
         records = b"".join(changes.get(code, keys[code]) for code in range(first, last + 1))
         count = last - first + 1
         total = (len(records) - 8 * count) // 4
-        head = pack(
-            "HHHBB2xBBH18x", self._device, _SYMS, 0, min(keys), max(keys), first, count, total
-        )
+        # Chromium reloads only for a new keyboard. The server announces one if the range of
+        # keycodes differs from its own, and never shrinks its own.
+        keycodes = min(keys), max(keys) - 1
+        head = pack("HHHBB2xBBH18x", self._device, _SYMS, 0, *keycodes, first, count, total)
         self._link.tell("XKEYBOARD", _SET_MAP, head + records)
         self._link.x.sync()
 

@@ -6,50 +6,55 @@ key may be changed only after this, or the wrong character arrives.
 
 import itertools
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
 import psutil
 from Xlib import X, error
 
-from trueaim.clock import Clock
+from trueaim.clock import Clock, Pause
 from trueaim.errors import Reason, Refused
 from trueaim.platforms.x11.connection import Connection
+from trueaim.platforms.x11.cpu_time import activity
 
 PATIENCE_SECS = 3.0
 BLIND_WAIT_SECS = 0.15
+REST_SECS = 0.25
+"""How long to wait for an application to rest, which one that plays a video never does."""
 _tokens = itertools.count(1)
 
 
-def await_receipt(link: Connection) -> None:
+def await_receipt(link: Connection, pause: Pause = time.sleep) -> None:
     link.x.sync()
     window = link.focused_window()
     if window is None:
         return
     try:
         if link.x.get_atom("_NET_WM_PING") in link.read(window, "WM_PROTOCOLS"):
-            _ping(link, window)
+            _ping(link, window, pause)
         elif pid := link.pid(window):
-            _await_idle(link, psutil.Process(pid), PATIENCE_SECS)
+            _await_idle(link, psutil.Process(pid), pause)
+            # Java reads keys on another thread.
+            _await_rest(link, [pid], 4 * REST_SECS, pause)
         else:
-            time.sleep(BLIND_WAIT_SECS)
+            pause(BLIND_WAIT_SECS)
     except error.BadWindow:
         return  # The keys closed it.
     except psutil.Error:
-        time.sleep(BLIND_WAIT_SECS)
+        pause(BLIND_WAIT_SECS)
 
 
-def await_reload(link: Connection) -> None:
-    """Waits for the application to notice a new keymap, before any key depends on it.
+def await_rest(link: Connection, helpers: Sequence[int] = (), pause: Pause = time.sleep) -> None:
+    """As `await_receipt`, and then until the application and these processes have gone to sleep.
 
-    Chromium reads keys on one connection and translates them through GTK's, so a key can overtake
-    the notice. Once it has answered and gone back to sleep, it has read both.
+    A ping overtakes what takes a longer way. Chromium hears of a new keymap on a second
+    connection, and with an input method each key goes there and back.
     """
-    await_receipt(link)
-    with suppress(error.BadWindow, psutil.Error, Refused):
+    await_receipt(link, pause)
+    with suppress(error.BadWindow):
         if (window := link.focused_window()) and (pid := link.pid(window)):
-            _await_idle(link, psutil.Process(pid), BLIND_WAIT_SECS)
+            _await_rest(link, [pid, *helpers], REST_SECS, pause)
 
 
 def await_thaw(link: Connection, button_mask: int) -> None:
@@ -80,18 +85,19 @@ def await_manager(link: Connection) -> None:
     hidden.destroy()
 
 
-def _ping(link: Connection, window: Any) -> None:
+def _ping(link: Connection, window: Any, pause: Pause) -> None:
     """Toolkits answer a ping in turn with their other events."""
     token = next(_tokens)
     ping = link.x.get_atom("_NET_WM_PING")
 
     def answered() -> bool:
-        link.wait(0.02)
+        pause(0.0005)
         window.get_attributes()  # Raises if the window has gone.
         messages = (e for e in link.events() if e.type == X.ClientMessage)
         return any(list(message.data[1][:2]) == [ping, token] for message in messages)
 
-    link.root.change_attributes(event_mask=X.SubstructureNotifyMask)
+    # Qt sends its answer to those who ask for StructureNotify, and the rest as EWMH says.
+    link.root.change_attributes(event_mask=X.SubstructureNotifyMask | X.StructureNotifyMask)
     try:
         link.send(window, window, "WM_PROTOCOLS", ping, token, window.id)
         _until(answered, PATIENCE_SECS)
@@ -99,19 +105,30 @@ def _ping(link: Connection, window: Any) -> None:
         link.root.change_attributes(event_mask=X.NoEventMask)
 
 
-def _await_idle(link: Connection, process: psutil.Process, patience: float) -> None:
+def _await_idle(link: Connection, process: psutil.Process, pause: Pause) -> None:
     """xterm answers no ping. It is done once it stays asleep while the server has nothing due."""
 
     def asleep() -> bool:
         switches = process.num_ctx_switches()
         for _ in range(3):
-            time.sleep(0.001)
+            pause(0.001)
             link.x.sync()
             if process.status() not in (psutil.STATUS_SLEEPING, psutil.STATUS_ZOMBIE):
                 return False
         return process.num_ctx_switches() == switches
 
-    _until(asleep, patience)
+    _until(asleep, PATIENCE_SECS)
+
+
+def _await_rest(link: Connection, pids: list[int], patience: float, pause: Pause) -> None:
+    def rested() -> bool:
+        before = activity(pids)
+        for _ in range(2):
+            pause(0.001)
+            link.x.sync()
+        return before is not None and activity(pids) == before
+
+    Clock().wait_for(rested, patience, every=0)
 
 
 def _until(done: Callable[[], bool], patience: float) -> None:

@@ -11,7 +11,7 @@ from Xlib import X, error
 
 from trueaim.aim.geometry import Point, Rect
 from trueaim.errors import Unavailable
-from trueaim.platforms.x11 import clipboard as selection
+from trueaim.platforms.x11.clipboard import Clipboard
 from trueaim.platforms.x11.connection import Connection
 from trueaim.platforms.x11.cpu_time import meter
 from trueaim.platforms.x11.lock import covered_by_locker
@@ -28,11 +28,11 @@ _PLACE = X.StaticGravity | 0xF << 8 | _FROM_PAGER << 12
 
 
 class X11System(System):
-    def __init__(self, link: Connection) -> None:
+    def __init__(self, link: Connection, clipboard: Clipboard) -> None:
         self._link, self.x_display = link, link.name
         self._presence, self._login = Presence(link.name), LoginSession(link.name)
         self.touches = self._presence.touches
-        self._offer: selection.Offer | None = None
+        self._clipboard = clipboard
         self._second = Connection(link.name)
         self._second_lock, self._closed = threading.Lock(), False
 
@@ -142,10 +142,10 @@ class X11System(System):
         return []
 
     def clipboard(self) -> str:
-        return selection.read(self._link.name)
+        return self._clipboard.read()
 
     def set_clipboard(self, text: str) -> None:
-        self._offer = selection.Offer(self._link.name, text)
+        self._clipboard.write(text)
 
     def locked(self) -> bool:
         with self._link.alive():
@@ -166,9 +166,8 @@ class X11System(System):
     def close(self) -> None:
         with self._second_lock:
             self._closed = True
-            for part in (self._presence, self._login, self._offer, self._second):
-                if part:
-                    part.close()
+            for part in (self._presence, self._login, self._second):
+                part.close()
 
     @contextmanager
     def _any_thread(self) -> Iterator[Connection]:

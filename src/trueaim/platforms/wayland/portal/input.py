@@ -11,14 +11,15 @@ from jeepney import DBusAddress, message_bus
 
 from trueaim.aim.geometry import Point
 from trueaim.errors import Reason, Refused
-from trueaim.input.keys import MODIFIERS
+from trueaim.input import Stops
+from trueaim.input.keys import NUMBER_PAD, modifiers
 from trueaim.platforms.shared.dbus import Declined
+from trueaim.platforms.shared.evdev import NAMED, WHITESPACE
+from trueaim.platforms.shared.ibus import IBusComposer, session_address
 from trueaim.platforms.shared.keysyms import keysym
 from trueaim.platforms.wayland.connection import Link
 from trueaim.platforms.wayland.input import PLUG_IN_SECS, WaylandInput
-from trueaim.platforms.wayland.keycodes import NAMED, WHITESPACE
 from trueaim.platforms.wayland.layout import Layout
-from trueaim.platforms.wayland.portal.input_method import IBusComposer
 from trueaim.platforms.wayland.portal.keymap import Keymap
 from trueaim.platforms.wayland.portal.session import Portal
 from trueaim.platforms.wayland.text import by_composer, by_keys
@@ -80,29 +81,30 @@ class PortalInput(WaylandInput):
             self._down[key] = self._find(key)
             self._send(self._down[key], True)
         elif stroke := self._down.pop(key, None):
-            if stroke.shifted or key in MODIFIERS:
+            if stroke.shifted or modifiers([key]):
                 self._let_keys_land()
             self._send(stroke, False)
 
-    def type(self, text: str) -> Generator[int, None, None]:
+    def type(self, text: str, stops: Stops = ()) -> Generator[int, None, None]:
         self._ready_keyboard()
         keyless = set(text) - self._keymap.characters.keys() - WHITESPACE.keys()
-        with closing(IBusComposer()) as composer:
+        with closing(IBusComposer(session_address())) as composer:
             # In a field, keys would pass through the user's input method, which may convert them.
             if keyless or composer.in_field():
-                yield from by_composer(text, composer, self._tap, keyless)
+                yield from by_composer(text, stops, composer, self._tap, keyless)
             else:
-                yield from by_keys(text, self._tap)
+                yield from by_keys(text, stops, self._tap)
 
     def _find(self, key: str) -> _Stroke:
         """By keysym where that is sure to work, since the user may have rearranged the keys."""
-        keymap = self._keymap
+        # The portal does not tell of Num Lock, without which these would move the caret.
+        keymap, key = self._keymap, NUMBER_PAD.get(key, key)
         if (sym := keymap.characters.get(key, keysym(key))) in keymap.keysyms:
             return _Stroke("KeyboardKeysym", sym, keymap.keysyms[sym] > 0)
         if key in NAMED:
             return _Stroke("KeyboardKeycode", NAMED[key])
         # Applications match a shortcut against every layout, so ctrl+c works under a Russian one.
-        if key in keymap.places and self._down.keys() & _SHORTCUT_MODIFIERS:
+        if key in keymap.places and modifiers(self._down) & _SHORTCUT_MODIFIERS:
             return _Stroke("KeyboardKeycode", keymap.places[key])
         raise Refused(
             Reason.UNTYPABLE, "A keyboard layout here lacks that key. To enter text, use type."

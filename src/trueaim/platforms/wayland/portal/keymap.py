@@ -7,8 +7,8 @@ from ctypes import POINTER, byref, c_char_p, c_int, c_uint32, c_void_p
 from functools import cache
 
 from trueaim.errors import Unavailable
+from trueaim.platforms.shared.evdev import XKB_OFFSET
 from trueaim.platforms.wayland.connection import Link, Proxy
-from trueaim.platforms.wayland.keycodes import XKB_OFFSET
 
 _TEXT_V1 = 1
 _REACHABLE_LEVELS = 3

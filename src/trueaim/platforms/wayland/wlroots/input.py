@@ -6,9 +6,10 @@ from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 
 from trueaim.aim.geometry import Point, Rect
+from trueaim.input import Stops
+from trueaim.platforms.shared.evdev import NAMED
 from trueaim.platforms.wayland.connection import Link
 from trueaim.platforms.wayland.input import PLUG_IN_SECS, WaylandInput
-from trueaim.platforms.wayland.keycodes import NAMED
 from trueaim.platforms.wayland.text import by_composer, by_keys
 from trueaim.platforms.wayland.wlroots.input_method import WlrootsComposer
 from trueaim.platforms.wayland.wlroots.keymap import MASKS, Stroke, borrowed, keymap, strokes_for
@@ -68,14 +69,14 @@ class WlrootsInput(WaylandInput):
             elif key in self._down:
                 self._release(key)
 
-    def type(self, text: str) -> Generator[int, None, None]:
+    def type(self, text: str, stops: Stops = ()) -> Generator[int, None, None]:
         # Chromium cuts a key's character to 16 bits, which turns an emoji into something else.
         keyless = {character for character in text if ord(character) > 0xFFFF}
         if not keyless:
-            yield from by_keys(text, self._tap)
+            yield from by_keys(text, stops, self._tap)
             return
         with closing(WlrootsComposer(self._link, self._seat)) as composer:
-            yield from by_composer(text, composer, self._tap, keyless)
+            yield from by_composer(text, stops, composer, self._tap, keyless)
 
     def _tap(self, burst: str) -> None:
         strokes, locked = strokes_for(burst), self._locked

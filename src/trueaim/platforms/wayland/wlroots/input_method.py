@@ -2,8 +2,8 @@
 
 import time
 
+from trueaim.platforms.shared.composer import Composer
 from trueaim.platforms.wayland.connection import Link, Proxy
-from trueaim.platforms.wayland.text import Composer
 
 _MANAGER = "zwp_input_method_manager_v2"
 
@@ -44,10 +44,10 @@ class WlrootsComposer(Composer):
                 self._method.send("destroy")
                 self._link.sync()
 
-    def _claim(self) -> bool:
+    def claim(self) -> bool:
         return self._method is not None and "unavailable" not in self._method.heard
 
-    def _listen(self, seconds: float) -> bool:
+    def listen(self, seconds: float) -> bool:
         time.sleep(seconds)
         self._link.sync()
         return self._active

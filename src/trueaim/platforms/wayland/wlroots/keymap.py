@@ -8,10 +8,12 @@ that they do not know.
 from collections.abc import Collection
 from typing import NamedTuple
 
+from trueaim.input.keys import RIGHT_HAND
+from trueaim.platforms.shared.evdev import NAMED, US, WHITESPACE, XKB_OFFSET
 from trueaim.platforms.shared.keysyms import keysym
-from trueaim.platforms.wayland.keycodes import NAMED, US, WHITESPACE, XKB_OFFSET
 
 MASKS = {"shift": 1, "capslock": 2, "ctrl": 4, "alt": 8, "numlock": 16, "meta": 64, "altgr": 128}
+MASKS |= {right: MASKS[left] for right, left in RIGHT_HAND.items()}
 _REAL_MODIFIERS = ("Shift", "Lock", "Control", "Mod1", "Mod2", "Mod3", "Mod4", "Mod5")
 
 

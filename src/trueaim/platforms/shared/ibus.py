@@ -1,4 +1,4 @@
-"""GNOME: text through IBus, as an engine that stands in for the user's own for a moment."""
+"""Text through IBus, as an engine that stands in for the user's own for a moment."""
 
 import os
 import subprocess
@@ -10,10 +10,10 @@ from typing import Any
 from jeepney import DBusAddress, HeaderFields, MatchRule, new_method_return, new_signal
 
 from trueaim.errors import Unavailable
+from trueaim.platforms.shared.composer import Composer
 from trueaim.platforms.shared.dbus import Bus, Declined
-from trueaim.platforms.wayland.connection import PATIENCE_SECS
-from trueaim.platforms.wayland.text import Composer
 
+PATIENCE_SECS = 3.0
 _IBUS = DBusAddress("/org/freedesktop/IBus", "org.freedesktop.IBus", "org.freedesktop.IBus")
 _ENGINE = DBusAddress("/org/freedesktop/IBus/Engine/1", interface="org.freedesktop.IBus.Engine")
 _PLAIN_ENGINE = "xkb:us::eng"
@@ -25,11 +25,15 @@ _NO_FIELD = "/org/freedesktop/IBus/InputContext_1"
 class IBusComposer(Composer):
     remedy = "Click a field first. IBus must be running (on Debian: apt-get install ibus)."
 
-    def __init__(self) -> None:
+    def __init__(self, address: str | None) -> None:
         self._name = f"trueaim-{os.getpid()}"
-        self._bus = _connect()
-        self._usual = self._engine()
+        self._address, self._bus = address, _connect(address)
+        self.usual = self._engine()
         self._registered = self._enabled = False
+
+    @property
+    def connected(self) -> bool:
+        return self._bus is not None
 
     def in_field(self) -> bool:
         with suppress(Declined):  # Nothing has ever had the focus.
@@ -46,9 +50,8 @@ class IBusComposer(Composer):
         if self._bus:
             self._bus.close()
         # IBus drops whichever engine is selected when ours leaves, so this has to come after.
-        if self._registered and (bus := _connect()):
-            with closing(bus), suppress(Unavailable):
-                bus.call(_IBUS, "SetGlobalEngine", "s", self._usual)
+        if self._registered:
+            select_engine(self._address, self.usual)
 
     def _engine(self) -> str:
         with suppress(Declined):  # None has been selected yet.
@@ -56,7 +59,7 @@ class IBusComposer(Composer):
                 return str(self._bus.read(_IBUS, "GlobalEngine")[1][2])
         return _PLAIN_ENGINE
 
-    def _claim(self) -> bool:
+    def claim(self) -> bool:
         if not self._bus:
             return False
         if not self._registered:
@@ -72,13 +75,16 @@ class IBusComposer(Composer):
                 self._bus.call(_IBUS, "SetGlobalEngine", "s", self._name)
         return True
 
-    def _listen(self, seconds: float) -> bool:
+    def listen(self, seconds: float) -> bool:
+        self.serve(seconds)
+        return self._enabled and self.in_field()
+
+    def serve(self, seconds: float) -> None:
         assert self._bus
         deadline = time.monotonic() + seconds
         with suppress(OSError):
             while (left := deadline - time.monotonic()) > 0:
                 self._bus.connection.recv_messages(timeout=left)
-        return self._enabled and self.in_field()
 
     def _on_call(self, call: Any) -> None:
         self._send(new_method_return(call, *self._answer(call.header.fields[HeaderFields.member])))
@@ -106,13 +112,25 @@ class IBusComposer(Composer):
             raise Unavailable("IBus has gone. Try again once it is back.") from cause
 
 
-def _connect() -> Bus | None:
-    with suppress(OSError, subprocess.TimeoutExpired, Unavailable):
+def session_address() -> str | None:
+    with suppress(OSError, subprocess.TimeoutExpired):
         found = subprocess.run(
             ["ibus", "address"], capture_output=True, text=True, timeout=PATIENCE_SECS
         )
-        if found.stdout.startswith("unix:"):
-            return Bus(found.stdout.strip(), PATIENCE_SECS)
+        return found.stdout.strip()
+    return None
+
+
+def select_engine(address: str | None, name: str) -> None:
+    if bus := _connect(address):
+        with closing(bus), suppress(Unavailable):
+            bus.call(_IBUS, "SetGlobalEngine", "s", name)
+
+
+def _connect(address: str | None) -> Bus | None:
+    with suppress(Unavailable):
+        if address and address.startswith("unix:"):
+            return Bus(address, PATIENCE_SECS)
     return None
 
 

@@ -1,4 +1,4 @@
-"""Linux's input event codes, which Wayland uses for buttons and for the places of keys."""
+"""Linux's input event codes, which Wayland and X11 use for buttons and for the places of keys."""
 
 XKB_OFFSET = 8
 """What a keymap adds to a key's event code."""
@@ -10,9 +10,13 @@ WHEEL = {"up": (0, -1), "down": (0, 1), "left": (1, -1), "right": (1, 1)}
 NAMED = {
     "ctrl": 29,
     "alt": 56,
-    "altgr": 100,
+    "altgr": 84,  # XKB's own place for it, which leaves the right Alt free.
     "shift": 42,
     "meta": 125,
+    "ctrlright": 97,
+    "altright": 100,
+    "shiftright": 54,
+    "metaright": 126,
     "enter": 28,
     "tab": 15,
     "escape": 1,
@@ -39,6 +43,12 @@ NAMED = {
     "volumemute": 113,
     "playpause": 164,
     "kpenter": 96,
+    "kpadd": 78,
+    "kpsubtract": 74,
+    "kpmultiply": 55,
+    "kpdivide": 98,
+    "kpdecimal": 83,
+    **{f"kp{digit}": code for digit, code in enumerate((82, 79, 80, 81, 75, 76, 77, 71, 72, 73))},
     **{f"f{number}": 58 + number for number in range(1, 11)},
     "f11": 87,
     "f12": 88,

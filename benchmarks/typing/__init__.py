@@ -1,0 +1,1 @@
+"""Types into every toolkit, under several layouts and input methods."""

@@ -1,0 +1,175 @@
+"""X11: keeps IBus or Fcitx 5 from composing our keys, and leaves it as it was."""
+
+import os
+import re
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+
+import psutil
+from jeepney import DBusAddress, message_bus
+
+from trueaim.clock import Clock
+from trueaim.errors import Reason, Refused, Unavailable
+from trueaim.platforms.shared.dbus import Bus
+from trueaim.platforms.shared.ibus import PATIENCE_SECS, IBusComposer
+from trueaim.platforms.x11.connection import Connection
+from trueaim.platforms.x11.programs import focused_pid
+from trueaim.platforms.x11.receipt import await_receipt, await_rest
+from trueaim.system.host import server_number
+
+_FCITX = DBusAddress("/controller", "org.fcitx.Fcitx5", "org.fcitx.Fcitx.Controller1")
+_ACTIVE = 2
+Note = Callable[..., None]
+
+
+class InputMethod:
+    """By itself, stands for none."""
+
+    def __init__(self, link: Connection, pids: Sequence[int] = ()) -> None:
+        self._link, self._pids, self.in_use = link, pids, bool(pids)
+
+    def take(self, text: str, *, has_keys: bool) -> bool:
+        """Delivers the text, or else gets out of the way of its keys."""
+        return False
+
+    def stand_aside(self) -> None:
+        """Call again after a wait, in which a field may have turned it on."""
+
+    def await_delivery(self) -> None:
+        await_rest(self._link, self._pids, self._pause)
+
+    def close(self) -> None:
+        pass
+
+    def _pause(self, seconds: float) -> None:
+        time.sleep(seconds)
+
+
+class _IBus(InputMethod):
+    """Stands in as the engine. Keys come back from IBus late, and in GTK 4 out of order."""
+
+    def __init__(self, link: Connection, pids: list[int], address: str, note: Note) -> None:
+        super().__init__(link, pids)
+        self._composer, self._address, self._note = IBusComposer(address), address, note
+        self._claimed = False
+
+    def take(self, text: str, *, has_keys: bool) -> bool:
+        composer = self._composer
+        # Some fields, such as a browser's for dates, heed only keys.
+        as_key = has_keys and len(text) == 1
+        if not composer.in_field() or (as_key and composer.usual.startswith("xkb:")):
+            return False
+        self._note(ibus=[self._address, composer.usual])
+        first, self._claimed = not self._claimed, True
+        if not Clock().wait_for(lambda: composer.claim() and composer.listen(0.001), 1, every=0):
+            raise _in_the_way()
+        if first:
+            self.await_delivery()
+        if not as_key:
+            composer.commit(text)
+        return not as_key
+
+    def await_delivery(self) -> None:
+        self._composer.in_field()  # With its answer, IBus has passed on all that we sent.
+        super().await_delivery()
+
+    def close(self) -> None:
+        self._composer.close()
+        self._note(ibus=[])
+
+    def _pause(self, seconds: float) -> None:
+        self._composer.serve(seconds)  # The application may be waiting for us to pass on a key.
+
+
+class _Fcitx(InputMethod):
+    def __init__(self, link: Connection, pids: list[int], address: str, note: Note) -> None:
+        super().__init__(link, pids)
+        self._bus, self._address, self._note = Bus(address, PATIENCE_SECS), address, note
+        self._lifted = False
+
+    def take(self, text: str, *, has_keys: bool) -> bool:
+        if text in "\n\t":
+            self._put_back()  # Each field has its own state, and this key may leave the field.
+        else:
+            self.stand_aside()
+        return False
+
+    def stand_aside(self) -> None:
+        if self._bus.call(_FCITX, "State")[0] == _ACTIVE:
+            self._lifted = True
+            self._note(fcitx=self._address)
+            self._bus.call(_FCITX, "Deactivate")
+        (name,) = self._bus.call(_FCITX, "CurrentInputMethod")
+        if name and not name.startswith("keyboard-"):
+            raise _in_the_way()
+
+    def await_delivery(self) -> None:
+        await_receipt(self._link)
+        self._bus.call(_FCITX, "State")  # A busy application never rests, so follow the keys too.
+        super().await_delivery()
+
+    def close(self) -> None:
+        with closing(self._bus), suppress(Unavailable):
+            self._put_back()
+
+    def _put_back(self) -> None:
+        if self._lifted:
+            self._lifted = False
+            self._bus.call(_FCITX, "Activate")
+            self._note(fcitx="")
+
+
+def find_input_method(link: Connection, note: Note) -> InputMethod:
+    """Our own environment may be bare, or another desktop's, so those of its programs are read."""
+    owners = (link.x.get_selection_owner(atom) for atom in link.read(link.root, "XIM_SERVERS"))
+    servers = [pid for owner in owners if owner and (pid := link.pid(owner))]
+    for env in _environments(link.name, [*servers, focused_pid(link), os.getpid()]):
+        with suppress(Unavailable):
+            session = env.get("DBUS_SESSION_BUS_ADDRESS") if servers else None
+            if session and (pids := _fcitx_pids(session)):
+                return _Fcitx(link, pids, session, note)
+        for address, pid in _ibus_daemons(env):
+            return _IBus(link, [pid, *servers], address, note)
+    return InputMethod(link)
+
+
+def activate_fcitx(address: str) -> None:
+    with closing(Bus(address, PATIENCE_SECS)) as bus:
+        bus.call(_FCITX, "Activate")
+
+
+def _environments(display: str, pids: list[int | None]) -> Iterator[Mapping[str, str]]:
+    for pid in filter(None, pids):
+        with suppress(psutil.Error):
+            env = os.environ if pid == os.getpid() else psutil.Process(pid).environ()
+            if _number(env.get("DISPLAY", "")) == _number(display):
+                yield env
+
+
+def _fcitx_pids(address: str) -> list[int]:
+    """Its own and its bus's, or none if it is not running."""
+    with closing(Bus(address, PATIENCE_SECS)) as bus:
+        names = (_FCITX.bus_name, message_bus.bus_name)
+        pids = bus.ask(*map(message_bus.GetConnectionUnixProcessID, names))
+    return list(filter(None, pids)) if pids[0] else []
+
+
+def _ibus_daemons(env: Mapping[str, str]) -> Iterator[tuple[str, int]]:
+    """IBus leaves a file for each display, which may outlive it."""
+    config = env.get("XDG_CONFIG_HOME") or f"{env.get('HOME')}/.config"
+    with suppress(OSError):
+        for file in Path(config, "ibus/bus").glob(f"*-{_number(env['DISPLAY'])}"):
+            said = dict(re.findall(r"^IBUS_(\w+)=(.+)", file.read_text("utf-8", "replace"), re.M))
+            with suppress(KeyError, ValueError, Unavailable):
+                Bus(said["ADDRESS"], PATIENCE_SECS).close()
+                yield said["ADDRESS"], int(said["DAEMON_PID"])
+
+
+def _in_the_way() -> Refused:
+    return Refused(
+        Reason.UNTYPABLE,
+        "The input method would change the text, and cannot be set aside. Set the clipboard and "
+        "paste instead.",
+    )

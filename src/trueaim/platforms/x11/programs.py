@@ -1,0 +1,39 @@
+"""X11: what kind of program has the keyboard focus."""
+
+import re
+from contextlib import suppress
+
+import psutil
+from Xlib import error
+
+from trueaim.platforms.x11.connection import Connection
+
+_OWN_KEYS = re.compile(
+    r"term|onsole|ptyxis|emacs|vim|\.exe|vnc|rdp|remmina|viewer|virt|vmware|qemu|xephyr|citrix",
+    re.IGNORECASE,
+)
+"""Window classes in which ctrl+v is no paste, or pastes another machine's clipboard."""
+
+
+def focused_pid(link: Connection) -> int | None:
+    window = link.focused_window()
+    return link.pid(window) if window else None
+
+
+def is_java(link: Connection) -> bool:
+    focus = link.x.get_input_focus().focus
+    with suppress(error.BadWindow):
+        return not isinstance(focus, int) and "FocusProxy" in link.text(focus, "WM_CLASS")
+    return False
+
+
+def takes_paste(link: Connection) -> bool:
+    with suppress(error.BadWindow, psutil.Error):
+        if (window := link.focused_window()) and (pid := link.pid(window)):
+            program = psutil.Process(pid)
+            ttys = {child.terminal() for child in program.children()}  # type: ignore[attr-defined, unused-ignore]
+            terminal = ttys - {None, program.terminal()}  # type: ignore[attr-defined, unused-ignore]
+            return is_java(link) or not (
+                terminal or _OWN_KEYS.search(link.text(window, "WM_CLASS"))
+            )
+    return False

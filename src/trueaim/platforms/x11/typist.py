@@ -1,0 +1,136 @@
+"""X11: gets text in exactly, by keys, by the input method or by a paste."""
+
+import re
+from collections.abc import Callable, Generator
+from contextlib import AbstractContextManager, ExitStack, closing
+
+from Xlib import X
+
+from trueaim.clock import Clock
+from trueaim.errors import Reason, Refused
+from trueaim.input import Shown, Stops, bursts, round_keys
+from trueaim.platforms.shared.keysyms import keysym
+from trueaim.platforms.x11 import programs
+from trueaim.platforms.x11.clipboard import Clipboard
+from trueaim.platforms.x11.connection import Connection
+from trueaim.platforms.x11.input_methods import InputMethod, find_input_method
+from trueaim.platforms.x11.keyboard import Keyboard, need_spare
+from trueaim.platforms.x11.keymap import Layout, Stroke
+from trueaim.platforms.x11.receipt import PATIENCE_SECS, await_receipt, await_rest
+from trueaim.platforms.x11.selection import Offer
+
+BURST = 64
+_BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]+")
+ASKING_SECS = 0.15
+"""A browser may ask for the clipboard several times in one paste."""
+
+
+class Typist:
+    def __init__(
+        self, link: Connection, keyboard: Keyboard, clipboard: Clipboard, note: Callable[..., None]
+    ) -> None:
+        self._link, self._keyboard, self._keymap = link, keyboard, keyboard.keymap
+        self._clipboard, self._note = clipboard, note
+        self._lent: dict[int, Stroke] = {}
+
+    def type(self, text: str, stops: Stops) -> Generator[int, None, None]:
+        with ExitStack() as undo:
+            undo.callback(self._give_back)
+            layout = self._keyboard.prepare()
+            keyless = {one for one in text if keysym(one) not in layout.strokes}
+            if keyless:
+                need_spare(layout.spare)
+            method = undo.enter_context(closing(find_input_method(self._link, self._note)))
+            cuts = round_keys(text) | {at for at in range(len(text)) if at in stops}
+            # LibreOffice lets an emoji overtake the keys that it has queued.
+            cuts |= {at for run in _BEYOND_16_BITS.finditer(text) for at in run.span()}
+            for start, end in bursts(text, BURST, cuts):
+                piece = text[start:end]
+                if method.take(piece, has_keys=keyless.isdisjoint(piece)):
+                    pass
+                elif _BEYOND_16_BITS.match(piece) and programs.is_java(self._link):
+                    # Java cuts a key's character to 16 bits.
+                    with self._on_clipboard(piece) as offer:
+                        self._press_paste(offer)
+                    layout = self._keyboard.prepare()
+                else:
+                    self._tap(piece, text[end:], layout, method)
+                try:
+                    if method.in_use or not keyless.isdisjoint(piece):
+                        method.await_delivery()
+                    elif end < len(text) and (end not in stops or piece in "\n\t" or piece[1:]):
+                        await_receipt(self._link)
+                except Refused:
+                    yield end  # They were sent, even though nothing has read them.
+                    raise
+                yield end
+
+    def paste(self, text: str, shown: Shown) -> bool:
+        if not programs.takes_paste(self._link):
+            return False
+        # In Tk a key replaces the selection, and a paste does not.
+        head = text[0] if text[0].isalnum() else ""
+        with self._on_clipboard(text.removeprefix(head)) as offer:
+            if head:
+                list(self.type(head, ()))
+                shown()
+            # Chromium reads the clipboard at the key, and again when the page gets round to it.
+            self._press_paste(offer, shown)
+        return True
+
+    def _on_clipboard(self, text: str) -> AbstractContextManager[Offer]:
+        await_receipt(self._link)
+        return self._clipboard.lend(text, programs.focused_pid(self._link))
+
+    def _press_paste(self, offer: Offer, shown: Shown = lambda: True) -> None:
+        clock, keyboard = Clock(), self._keyboard
+        await_rest(self._link)  # It must have heard of the clipboard's new owner.
+        if offer.open:  # A clipboard manager may have put the user's own copy back already.
+            try:
+                keyboard.press("ctrl")
+                keyboard.press("v")
+            finally:
+                keyboard.release("v")
+                keyboard.release("ctrl")
+        if not (clock.wait_for(lambda: offer.taken_at, PATIENCE_SECS) and shown()):
+            raise Refused(
+                Reason.UNTYPABLE,
+                "This text has to be pasted, and ctrl+v did not paste it. Look, then type it one "
+                "line at a time.",
+            )
+        await_rest(self._link)
+        clock.wait_for(lambda: clock.now() > offer.taken_at + ASKING_SECS, PATIENCE_SECS)
+
+    def _tap(self, piece: str, rest: str, layout: Layout, method: InputMethod) -> None:
+        events: list[tuple[int, int]] = []
+
+        def deliver() -> None:
+            if events:
+                self._link.fake(*events)
+                events.clear()
+                method.await_delivery()
+
+        for at, sym in enumerate(map(keysym, piece)):
+            if sym not in layout.strokes and sym not in self._lent:
+                deliver()
+                self._lend(piece[at:] + rest, layout)
+                method.await_delivery()
+                method.stand_aside()
+            stroke = layout.strokes.get(sym) or self._lent[sym]
+            # Firefox drops a key that comes again while the first is with the input method.
+            if method.in_use and (X.KeyRelease, stroke[-1]) in events[-3:]:
+                deliver()
+            events += [(X.KeyPress, code) for code in stroke]
+            events += [(X.KeyRelease, code) for code in reversed(stroke)]
+        self._link.fake(*events)
+
+    def _lend(self, text: str, layout: Layout) -> None:
+        """Puts as many of the next missing characters on spare keys as will fit."""
+        missing = dict.fromkeys(sym for sym in map(keysym, text) if sym not in layout.strokes)
+        self._lent = dict(zip(missing, layout.spare, strict=False))
+        self._keymap.lend(self._lent)
+
+    def _give_back(self) -> None:
+        self._lent = {}
+        self._keymap.give_back()
+        self._keymap.restore_locks()

@@ -1,0 +1,47 @@
+import json
+import sys
+
+import gi
+
+gi.require_version("Gtk", sys.argv[1])
+from gi.repository import GLib, Gtk  # noqa: E402
+
+OLD = Gtk.get_major_version() == 3
+Gtk.init(*[None] * OLD)
+window = Gtk.Window(title="Editor", default_width=600, default_height=400)
+column = Gtk.Box(orientation=Gtk.Orientation.VERTICAL)
+field = Gtk.TextView(wrap_mode=Gtk.WrapMode.CHAR)
+add, pressed = column.add if OLD else column.append, []
+add(Gtk.ScrolledWindow(child=field, vexpand=True))
+for name in ("One", "Two", "Three", "Off"):
+    add(button := Gtk.Button(label=name, sensitive=name != "Off"))
+    button.connect("clicked", lambda button: pressed.append(button.get_label()))
+window.props.child = column
+
+
+def answer(*_):
+    if sys.stdin.readline().strip() == "clear":
+        field.get_buffer().set_text("")
+    text = field.get_buffer().props.text
+    print(json.dumps({"text": text, "pressed": pressed, "active": window.is_active()}), flush=True)
+    return True
+
+
+def save_as():
+    chooser = Gtk.FileChooserDialog(action=Gtk.FileChooserAction.SAVE, transient_for=window)
+    chooser.add_button("Save", Gtk.ResponseType.OK)
+    chooser.set_default_response(Gtk.ResponseType.OK)
+    chooser.set_current_folder(GLib.get_home_dir())
+    chooser.connect("response", lambda *_: pressed.append(chooser.get_file().get_basename()))
+    chooser.show()
+    return chooser
+
+
+if sys.argv[2:] == ["own-title-bar"]:
+    window.set_titlebar(Gtk.HeaderBar())
+(window.show_all if OLD else window.present)()
+field.grab_focus()
+if sys.argv[2:] == ["save-as"]:
+    window = save_as()
+GLib.io_add_watch(sys.stdin, GLib.PRIORITY_LOW, GLib.IO_IN, answer)
+GLib.MainLoop().run()

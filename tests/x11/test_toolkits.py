@@ -1,0 +1,65 @@
+"""A slice of `python -m benchmarks.typing`: toolkits and input methods."""
+
+import os
+import signal
+import sys
+
+import pytest
+
+from tests.rig.accessible import AccessibleDesk
+from tests.rig.desk import eventually
+from tests.rig.editors import EDITORS
+from tests.rig.input_methods import Fcitx, IBus
+
+CHINESE = "".join(chr(0x4E00 + 211 * n) for n in range(90))
+TEXTS = ("one\ntwo", "hello world " * 6, "Grüße 你好 é", f"Добрый день {CHINESE} 😀!")
+
+
+@pytest.fixture(scope="module")
+def desk():
+    with AccessibleDesk(1280, 900) as desk:
+        yield desk
+
+
+def assert_exact(desktop, editor):
+    for text in TEXTS:
+        assert desktop.type(text).facts.get("text_matches") is not False
+    eventually(lambda: editor.text.endswith("!"), 5)
+    assert editor.text == "".join(TEXTS)
+
+
+@pytest.mark.parametrize("name", ["qt5", "swing", "tk"])
+def test_with_no_input_method(desk, desktop, name):
+    with EDITORS[name](desk=desk) as editor:
+        assert_exact(desktop, editor)
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "engine"),
+    [
+        ("chromium", lambda desk: IBus(desk, "xkb:us::eng"), "xkb:us::eng"),
+        ("gtk4", IBus, "libpinyin"),
+        ("xterm", IBus, "libpinyin"),
+        ("firefox", Fcitx, "pinyin"),
+        ("qt5", Fcitx, "pinyin"),
+    ],
+)
+def test_an_input_method_composes_nothing_and_comes_back(desk, desktop, name, start, engine):
+    with start(desk) as method, EDITORS[name](desk=desk) as editor:
+        method.await_field()
+        assert_exact(desktop, editor)
+        assert method.engine == engine
+
+
+@pytest.mark.parametrize(("start", "engine"), [(IBus, "libpinyin"), (Fcitx, "pinyin")])
+def test_the_input_method_comes_back_if_we_are_killed(desk, start, engine):
+    with start(desk) as method, EDITORS["gtk3"](desk=desk) as editor:
+        method.await_field()
+        program = "import trueaim; trueaim.connect().type('1234\\t' * 500)"
+        agent = desk.spawn(sys.executable, "-c", program)
+        eventually(lambda: editor.text)
+        while method.engine == engine:
+            assert agent.poll() is None
+        os.kill(agent.pid, signal.SIGKILL)
+        eventually(lambda: method.engine == engine)
+        desk.stop(agent)
