@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
 
 from trueaim import input as devices
-from trueaim.input.keys import MODIFIERS, parse_chord
+from trueaim.input.keys import MODIFIERS, RIGHT_HAND, parse_chord
 
 LONGEST_TEXT = 10_000
 LONGEST_SECS = 300
@@ -48,7 +48,7 @@ def _modifiers(value: Any) -> Any:
     if not isinstance(text, str) or len(text) > 100:
         raise ValueError('must be a list such as ["ctrl", "shift"]')
     keys = parse_chord(text.replace(",", "+")) if text else ()
-    if not set(keys) <= set(MODIFIERS):
+    if not set(keys) <= {*MODIFIERS, *RIGHT_HAND}:
         raise ValueError(f"must be among {', '.join(MODIFIERS)}")
     return keys
 
