@@ -1,6 +1,7 @@
 """The actions of the keyboard."""
 
 from trueaim.errors import BadInput
+from trueaim.input.keys import modifiers
 from trueaim.loop import aiming, read_back, report
 from trueaim.loop.call import Call
 from trueaim.loop.guards import caret, late_effect, outsiders
@@ -69,7 +70,7 @@ def begin(call: Call, keys: str) -> EffectWatch:
         caret.check(call)
     # The desktop's own shortcuts switch between applications and start them.
     chord = (*session.driver.keys, *(call.action.chord if isinstance(call.action, Keyed) else ()))
-    outsiders.expect(call, any_window=bool({"alt", "meta"} & set(chord)))
+    outsiders.expect(call, any_window=bool({"alt", "meta"} & modifiers(chord)))
     return session.watch_effect()
 
 
