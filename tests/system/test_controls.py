@@ -12,7 +12,7 @@ from tests.rig.form import Form
 from tests.rig.shell import doctor
 from tests.rig.terminal import Terminal
 from trueaim.loop import control_names, read_back
-from trueaim.platforms.shared.atspi import AtspiTree
+from trueaim.platforms.shared import atspi
 
 PAGE = """<style>body>*{position:absolute;left:40px}</style>
 <button id=go style="top:20px" onclick="out.textContent += 'gone '"><b>Go</b></button>
@@ -42,7 +42,7 @@ def test_gtk_controls_are_where_gtk_says(desk, desktop, scale):
 
 def test_a_toolkit_that_cannot_search_gives_the_same_list(desktop, form, monkeypatch):
     searched = [(e["name"], e["area"]) for e in controls(desktop).values()]
-    monkeypatch.setattr(AtspiTree, "_search", AtspiTree._walk)
+    monkeypatch.setattr(atspi, "search", atspi.walk)
     assert [(e["name"], e["area"]) for e in controls(desktop).values()] == searched
 
 
@@ -165,3 +165,16 @@ print(json.dumps([{{n: e.area for n, e in found.items()}}, secret.role, secret.v
     said = json.loads(desk.run(sys.executable, "-c", script))
     assert said == [form["areas"], "password field", None, "set"]
     eventually(lambda: form["saves"] == 1)
+
+
+def test_a_mismatch_stops_the_enter_and_a_format_is_no_mismatch(desk, desktop):
+    with Browser(desk, "--force-renderer-accessibility", window=(60, 60, 600, 500)) as browser:
+        browser.show(
+            "<input autofocus aria-label=Code oninput='value = value.toUpperCase()'>"
+            "<input id=cut maxlength=4>"
+        )
+        controls(desktop, "code")
+        assert desktop.type("gb82").facts["text_matches"] is True
+        result = desktop.perform("type", {"text": "\t123456\nmore"})
+        assert (result.refusal, result.facts["text_matches"]) == ("untypable", False)
+        assert "Enter" not in [event["key"] for event in browser.events("keydown")]

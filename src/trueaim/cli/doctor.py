@@ -15,9 +15,12 @@ if TYPE_CHECKING:
     from trueaim.backend import Backend
     from trueaim.system import Window
 
+_CHROMIUM = "Start Chromium and Electron programs with --force-renderer-accessibility"
 ACCESSIBILITY_REMEDIES = {
-    "linux": " and ACCESSIBILITY_ENABLED=1; install at-spi2-core, and unset NO_AT_BRIDGE",
-    "darwin": ", and allow Accessibility in System Settings, under Privacy & Security",
+    "linux": f"{_CHROMIUM} and ACCESSIBILITY_ENABLED=1, Firefox with GNOME_ACCESSIBILITY=1, and "
+    "Qt programs with QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1; install at-spi2-core, and unset "
+    "NO_AT_BRIDGE. Tk and xterm have none to describe",
+    "darwin": f"{_CHROMIUM}, and allow Accessibility in System Settings, under Privacy & Security",
 }
 
 
@@ -73,11 +76,8 @@ def _accessibility(backend: "Backend") -> str:
     if not silent:
         return "the open windows describe their controls"
     names = ", ".join(repr(app[:40]) for app in sorted(silent))
-    remedy = ACCESSIBILITY_REMEDIES.get(sys.platform, "")
-    raise Unsupported(
-        f"It is off in {names}, so only pixels work there. Start Chromium and Electron programs "
-        f"with --force-renderer-accessibility{remedy}."
-    )
+    remedy = ACCESSIBILITY_REMEDIES.get(sys.platform, _CHROMIUM)
+    raise Unsupported(f"No controls are described by {names}, so only pixels work there. {remedy}.")
 
 
 def _lock(backend: "Backend") -> str:

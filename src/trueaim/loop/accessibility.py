@@ -4,11 +4,11 @@ import logging
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from concurrent import futures
 from concurrent.futures import Future
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from trueaim.clock import SLICE_SECS, Clock, Pause
 from trueaim.errors import Reason, Refused, log_failure
@@ -23,13 +23,21 @@ FAILED = "trueaim failed to read this application's controls. Use the pixels, an
 log = logging.getLogger(__name__)
 
 
+class Listed(NamedTuple):
+    window: Window
+    layer: Window
+    """The window itself, or the popup of its that holds the control."""
+    element: Element
+
+
 class Accessibility:
     def __init__(self, open_tree: Callable[[], Tree] | None, clock: Clock) -> None:
         self._open_tree, self._clock = open_tree, clock
         self._jobs: SimpleQueue[tuple[Callable[[Tree], Any], Future[Any]] | None] = SimpleQueue()
         self._started = False
         self._busy_since = 0.0
-        self.references: OrderedDict[str, tuple[Window, Element]] = OrderedDict()
+        self.references: OrderedDict[str, Listed] = OrderedDict()
+        self._names: dict[Hashable, str] = {}
         self._referred = 0
 
     def prepare(self) -> None:
@@ -55,11 +63,15 @@ class Accessibility:
             answer.cancel()
         return answer.result()
 
-    def refer(self, prefix: str, window: Window, element: Element) -> str:
-        self._referred += 1
-        self.references[name := f"{prefix}-{self._referred}"] = window, element
+    def refer(self, prefix: str, listed: Listed) -> str:
+        """A control keeps its reference for as long as it keeps its role and name."""
+        if (name := self._names.get(key := _key(listed))) is None:
+            self._referred += 1
+            name = self._names[key] = f"{prefix}-{self._referred}"
+        self.references[name] = listed
+        self.references.move_to_end(name)
         if len(self.references) > MOST_REFERENCES:
-            self.references.popitem(last=False)
+            del self._names[_key(self.references.popitem(last=False)[1])]
         return name
 
     def close(self) -> None:
@@ -93,6 +105,11 @@ class Accessibility:
             self._busy_since = 0.0
         if tree:
             tree.close()
+
+
+def _key(listed: Listed) -> Hashable:
+    element = listed.element
+    return listed.window.id, element.identity or element.area, element.role, element.label
 
 
 def collect(answer: Future[T] | None, deadline: float) -> T | None:

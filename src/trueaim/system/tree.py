@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +11,7 @@ from trueaim.aim.geometry import Point, Rect
 from trueaim.errors import BadInput, Reason, Refused, Unsupported
 from trueaim.system import Window
 
-PASSWORD = "password field"
+PASSWORD, FILE_VIEW = "password field", "file view"
 MOST_ELEMENTS = 2000
 
 
@@ -27,6 +28,13 @@ class Element:
     value: str | None = None
     """Never read from a password field."""
     caret: int | None = None
+    identity: Hashable = None
+    """What stays the same while the control exists, if the tree has such a thing."""
+
+    @property
+    def label(self) -> str:
+        """Its name, unless that is only its value, as a drop-down list's may be."""
+        return "" if self.role == "combo box" and self.name == self.value else self.name
 
 
 class Tree(ABC):

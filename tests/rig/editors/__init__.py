@@ -16,7 +16,14 @@ from tests.rig.terminal import Terminal
 
 HERE = Path(__file__).parent
 PYTHON = "/usr/bin/python3"
+JAVA_ACCESS = (
+    "-Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility.AtkWrapper",
+    "--class-path=/usr/share/java/java-atk-wrapper.jar",
+)
 PAGE = """<textarea id=field autofocus cols=80 rows=15 spellcheck=false></textarea><p>
+<input id=who aria-label=Name value=old>
+<select aria-label=Size onchange="pressed.push(value)">
+<option>Small<option selected>Medium<option>Large</select>
 <script>
 const pressed = [];
 for (const name of ['One', 'Two', 'Three'])
@@ -77,7 +84,7 @@ EDITORS = {
     "gtk4": partial(Program, PYTHON, HERE / "gtk_app.py", "4.0"),
     "qt5": partial(Program, PYTHON, HERE / "qt_app.py", "PyQt5"),
     "qt6": partial(Program, PYTHON, HERE / "qt_app.py", "PyQt6"),
-    "swing": partial(Program, "java", HERE / "SwingApp.java"),
+    "swing": partial(Program, "java", *JAVA_ACCESS, HERE / "SwingApp.java"),
     "tk": partial(Program, PYTHON, HERE / "tk_app.py"),
     "firefox": partial(Web, Firefox),
     "chromium": partial(Web, Browser, window=(60, 60, 900, 600)),

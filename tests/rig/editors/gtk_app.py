@@ -16,6 +16,16 @@ add(Gtk.ScrolledWindow(child=field, vexpand=True))
 for name in ("One", "Two", "Three", "Off"):
     add(button := Gtk.Button(label=name, sensitive=name != "Off"))
     button.connect("clicked", lambda button: pressed.append(button.get_label()))
+size = Gtk.ComboBoxText()
+for name in ("Small", "Medium", "Large"):
+    size.append_text(name)
+size.set_active(1)
+size.connect("changed", lambda size: pressed.append(size.get_active_text()))
+add(size)
+add(pages := Gtk.Stack())
+for name in ("Back", "Front"):
+    pages.add_named(button := Gtk.Button(label=name, visible=True), name)
+GLib.timeout_add(100, pages.set_visible_child, button)
 window.props.child = column
 
 

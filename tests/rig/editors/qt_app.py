@@ -9,6 +9,14 @@ column = widgets.QVBoxLayout(window)
 column.addWidget(field)
 for name in ("One", "Two", "Three"):
     column.addWidget(widgets.QPushButton(name, clicked=lambda _, name=name: pressed.append(name)))
+column.addWidget(size := widgets.QComboBox())
+size.addItems(["Small", "Medium", "Large"])
+size.setCurrentIndex(1)
+size.currentTextChanged.connect(pressed.append)
+column.setMenuBar(bar := widgets.QMenuBar())
+menu = bar.addMenu("File")
+for name in ("Open", "Print", "Quit"):
+    menu.addAction(name, lambda name=name: pressed.append(name))
 
 
 def answer():

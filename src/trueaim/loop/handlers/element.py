@@ -2,9 +2,12 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 
+from trueaim.aim.geometry import Point, Rect
 from trueaim.errors import BadInput, Reason, Refused, Unsupported
-from trueaim.loop import aiming, control_names, read_back, report
+from trueaim.loop import aiming, control_names, pictures, read_back, report
+from trueaim.loop.accessibility import Listed
 from trueaim.loop.call import Call
 from trueaim.loop.guards import late_effect, outsiders
 from trueaim.loop.handlers import keyboard
@@ -12,38 +15,44 @@ from trueaim.loop.handlers.window import find_window, need_showing, photograph
 from trueaim.loop.judging.effects import EffectWatch
 from trueaim.loop.text_entry import send_text
 from trueaim.protocol.actions import ElementList, ElementUse
-from trueaim.system import Window
-from trueaim.system.tree import MOST_ELEMENTS, PASSWORD, Element, Tree, no_tree
+from trueaim.system import Window, uncovered
+from trueaim.system.tree import FILE_VIEW, MOST_ELEMENTS, PASSWORD, Element, Tree, no_tree
 
 PAGE = 40
+SLIVER_PIXELS = 8
+_SETTABLE = ("slider", "spin button", "combo box")
 
 
 def list_elements(call: Call, action: ElementList) -> None:
     session = call.session
     session.policy.need_unlocked()
     window = find_window(call, action.window)
-    region = need_showing(call, window)
-    found = session.accessibility.ask(lambda tree: tree.elements(window, region))
-    if not found:
-        raise no_tree()
+    found, covered = _find_controls(call, window)
     words = (action.find or "").casefold().split()
-    matches = [e for e in found if all(word in _searched(e) for word in words)]
+    matches = [one for one in found if all(word in _searched(one[0].element) for word in words)]
     pages = max(1, -(-len(matches) // PAGE))
     if action.page > pages:
         raise BadInput(f"page: the last is {pages}.")
     shown = matches[PAGE * (action.page - 1) :][:PAGE]
-    middles = [element.area.clip(region).centre for element in shown]
+    middles = [middle for _, middle in shown]
     if call.current not in session.frame_store or not all(map(call.frame_showing, middles)):
-        photograph(call, window)
+        if all(map(window.area.holds, middles)):
+            photograph(call, window)
+        else:  # A menu reaches past its window.
+            pictures.screenshot(call, session.display_at(window.area.centre))
     assert call.current
-    cut = f" (of the first {MOST_ELEMENTS})" if len(found) >= MOST_ELEMENTS else ""
+    cut = f" (of the first {MOST_ELEMENTS})" if len(found) + covered >= MOST_ELEMENTS else ""
     lines = [
         f"{len(matches)} controls{cut}, page {action.page} of {pages}, in frame {call.current}:"
     ]
     call.result.facts["elements"] = listed = []
-    for element, middle in zip(shown, middles, strict=True):
-        ref = session.accessibility.refer(call.current, window, element)
-        value = f" = {call.quote(element.value)}" if element.value else ""
+    for one, middle in shown:
+        element, ref = one.element, session.accessibility.refer(call.current, one)
+        value = (
+            f" = {call.quote(element.value)}"
+            if element.value and element.label == element.name
+            else ""
+        )
         lines.append(
             f"{ref} {control_names.describe(call, element)}{value} at {call.where(middle)}"
         )
@@ -51,12 +60,16 @@ def list_elements(call: Call, action: ElementList) -> None:
         if frame := call.frame_showing(middle):
             facts |= {"frame": frame.id, **frame.from_screen(middle)._asdict()}
         listed.append(facts)
+    lines += [f"{covered} more are covered."] * bool(covered)
+    views = (one.element.area for one, _ in found if one.element.role == FILE_VIEW)
+    if any(sum(view.holds(middle) for _, middle in found) == 1 for view in views):
+        lines.append("The file view describes no files. A list view may; or use the pixels.")
     call.say("\n".join(lines) + "\n")
 
 
 def use_element(call: Call, action: ElementUse) -> None:
     session, value = call.session, action.value
-    window, element = _look_up(call, action.ref)
+    window, layer, element = _look_up(call, action.ref)
     if value is not None:
         _need_settable(element, value)
     with session.in_foreground():
@@ -75,40 +88,75 @@ def use_element(call: Call, action: ElementUse) -> None:
         name = f" {call.quote(element.name)}" if element.name else ""
         report.tell(call, judgement, did + name, action.ref, action.show)
         if value is not None and element.role != PASSWORD:
-            read_back.value_set(call, window, element, value)
+            read_back.value_set(call, layer, element, value)
+
+
+def _find_controls(call: Call, window: Window) -> tuple[list[tuple[Listed, Point]], int]:
+    """Each with a point at which a press would reach it, menus first. Also counts the rest."""
+    session, system = call.session, call.session.backend.system
+    region, layers, ordinary = need_showing(call, window), system.layers(), system.window_ids()
+    above = layers[: next((n for n, one in enumerate(layers) if one.id == window.id), 0)]
+    popups = [one for one in above if one.pid == window.pid and one.id not in ordinary]
+
+    def find(tree: Tree) -> list[Listed]:
+        found = []
+        for popup in popups:
+            with suppress(Unsupported):
+                found += [Listed(window, popup, e) for e in tree.elements(popup, popup.area)]
+        own = {one.element.identity for one in found} - {None}
+        rest = (e for e in tree.elements(window, region) if e.identity not in own)
+        return found + [Listed(window, window, element) for element in rest]
+
+    def middle(one: Listed) -> Point | None:
+        in_popup = one.layer in popups
+        covers = above[: above.index(one.layer)] if in_popup else above
+        area = one.element.area.clip(one.layer.area if in_popup else region)
+        parts = uncovered([area], [cover.area for cover in covers])
+        if any(part.holds(area.centre) for part in parts):
+            return area.centre
+        largest = max(parts, key=lambda part: part.area, default=Rect(0, 0, 0, 0))
+        return largest.centre if min(largest.size) >= SLIVER_PIXELS else None
+
+    if not (found := session.accessibility.ask(find)):
+        raise no_tree()
+    reached = [(one, point) for one in found if (point := middle(one))]
+    if not reached:
+        raise Refused(Reason.COVERED, "Another window covers its controls. Focus it first.")
+    return reached, len(found) - len(reached)
 
 
 def _searched(element: Element) -> str:
     return " ".join((element.role, element.name, element.value or "", *element.states)).casefold()
 
 
-def _look_up(call: Call, ref: str) -> tuple[Window, Element]:
+def _look_up(call: Call, ref: str) -> Listed:
     session = call.session
     if ref not in session.accessibility.references:
         raise Refused(
             Reason.BAD_REF, "That reference is unknown or has expired. List the controls again."
         )
-    listed_in, was = session.accessibility.references[ref]
+    listed_in, layer, was = session.accessibility.references[ref]
     window = find_window(call, listed_in.id)
     if session.focus.is_host(window.id):
         raise Refused(
             Reason.HOST_FOCUSED, "That window runs this agent, so its controls are not yours."
         )
     region = need_showing(call, window)
-    now = session.accessibility.ask(lambda tree: tree.refresh(window, was))
-    if not now or (now.role, now.name) != (was.role, was.name) or not now.area.overlaps(region):
+    layer, region = (window, region) if layer.id == window.id else (layer, layer.area)
+    now = session.accessibility.ask(lambda tree: tree.refresh(layer, was))
+    if not now or (now.role, now.label) != (was.role, was.label) or not now.area.overlaps(region):
         raise Refused(Reason.BAD_REF, "That control has changed or gone. List the controls again.")
     if "disabled" in now.states:
         raise Refused(Reason.DISABLED, "That control is disabled, so nothing was done.")
     # A person could not press it, and its effect might not be seen.
     over = session.backend.system.at(now.area.clip(region).centre)
-    if over and over.id != window.id and (now.role != "menu item" or over.pid != window.pid):
+    if over and over.id != layer.id:
         raise Refused(Reason.COVERED, "Another window covers that control. Focus its window first.")
-    return window, now
+    return Listed(window, layer, now)
 
 
 def _need_settable(element: Element, value: str) -> None:
-    takes_one = "editable" in element.states or element.role in ("slider", "spin button")
+    takes_one = "editable" in element.states or element.role in _SETTABLE
     if not takes_one or "read-only" in element.states:
         raise BadInput("value: that control takes none. Leave it out to press it.")
     if "\n" in value and "multi-line" not in element.states:
@@ -125,7 +173,7 @@ def _send(call: Call, watch: EffectWatch, request: Callable[[Tree], bool | None]
 
 
 def _retype(call: Call, window: Window, element: Element, value: str) -> EffectWatch:
-    """Chromium's fields take text only from the keyboard."""
+    """A browser's fields take text only from the keyboard."""
     session, system = call.session, call.session.backend.system
     if "editable" not in element.states or "\t" in value or session.driver.keys:
         raise Unsupported("This value cannot be set by reference. Click the control, and use keys.")

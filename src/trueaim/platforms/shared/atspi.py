@@ -4,21 +4,33 @@ xa11y reaches only the bus of this process's own session, and has no hit test.
 """
 
 import time
-from collections.abc import Callable, Collection, Iterable
-from typing import Any, NamedTuple
-
-from jeepney import Message
+from collections.abc import Callable
+from typing import Any
 
 from trueaim.aim.geometry import Point, Rect
+from trueaim.clock import Clock
 from trueaim.errors import BadInput, Unsupported
-from trueaim.platforms.shared.atspi_bus import Node, Registry, nodes, session_address
+from trueaim.platforms.shared import atspi_choices as choices
+from trueaim.platforms.shared.atspi_bus import SHOWING, Node, Registry, bits, nodes, session_address
+from trueaim.platforms.shared.atspi_search import in_popup, search, walk
+from trueaim.platforms.shared.atspi_windows import (
+    CHROMIUM,
+    FIREFOX,
+    GTK_4,
+    Outliner,
+    Top,
+    find_top,
+    plain_outline,
+)
 from trueaim.system import Window
-from trueaim.system.tree import MOST_ELEMENTS, PASSWORD, Element, Tree, no_tree, number
+from trueaim.system.tree import FILE_VIEW, PASSWORD, Element, Tree, no_tree, number
 
 # The numbers are those of AtspiRole and AtspiStateType.
 _ROLES = {
     7: "checkbox",
     11: "combo box",
+    17: FILE_VIEW,
+    26: "icon",
     32: "list item",
     33: "menu",
     37: "tab",
@@ -36,73 +48,62 @@ _ROLES = {
     **dict.fromkeys((61, 79), "text field"),
     57: "column header",
 }
-_WEB_PAGE = 95
+_ICON, _WEB_PAGE = 26, 95
+_POPOVERS = (16, 20, 33, 39)
 _TWO_WAY = (7, 8, 44, 45, 62, 130)
 _NUMERIC, _TEXTUAL = ("slider", "spin button"), ("text field", "spin button", "combo box")
 _CHECKED, _EDITABLE, _EXPANDABLE, _EXPANDED, _FOCUSED, _PRESSED = 4, 7, 9, 10, 12, 20
-_DEFUNCT, _SENSITIVE, _SHOWING, _MANAGES_DESCENDANTS = 6, 24, 25, 31
+_DEFUNCT, _SELECTABLE, _SENSITIVE, _VISIBLE = 6, 22, 24, 30
 _PLAIN_STATES = {32: "mixed", 23: "selected", _FOCUSED: "focused", _EDITABLE: "editable"}
-_ALL, _ANY, _ON_SCREEN, _READING_ORDER = 1, 2, 0, 1
 LONGEST_VALUE = 20_000
 DEEPEST = 40
-WALK_SECS = 3.0
+SETTING_SECS = 0.6
+WAKING_SECS = 0.25
 SECOND_THOUGHT_SECS = 0.008
 
 
-class _Top(NamedTuple):
-    """A top-level object, and how its application's coordinates relate to screen pixels."""
-
-    node: Node
-    scale: float
-    origin: Point
-    chromium: bool
-
-    def to_screen(self, extents: Iterable[int]) -> Rect:
-        return Rect(*(round(n * self.scale) for n in extents)).shift(*self.origin)
-
-    def from_screen(self, point: Point) -> Point:
-        return Point(
-            *(int((n - start) / self.scale) for n, start in zip(point, self.origin, strict=True))
-        )
-
-
 class AtspiTree(Tree):
-    def __init__(self, address: Callable[[], str | None] = session_address) -> None:
-        self._registry = Registry(address)
+    def __init__(
+        self,
+        address: Callable[[], str | None] = session_address,
+        outliner: Outliner = plain_outline,
+    ) -> None:
+        self._registry, self._outliner = Registry(address), outliner
         self._ask, self._table = self._registry.ask, self._registry.table
         self._recent: dict[str, list[Node]] = {}
+        self._woken: set[str] = set()
 
     def prepare(self) -> None:
         self._registry.applications(None)
 
     def elements(self, window: Window, within: Rect) -> list[Element]:
         top = self._top(window)
-        found = self._search(top.node, _SHOWING, _ROLES)
-        boxes = zip(found, self._ask(*map(_extents, found)), strict=True)
-        inside = [node for node, box in boxes if box and top.to_screen(box).overlaps(within)]
-        listed = self._read(top, inside)
-        # Chromium says that the chosen option of a closed list is showing.
-        closed = [e.area for e in listed if e.role == "combo box" and "collapsed" in e.states]
-        return [
-            e
-            for e in listed
-            if e.role != "menu item" or not any(box.holds(e.area.centre) for box in closed)
-        ]
+        if top.toolkit == FIREFOX and top.node.peer not in self._woken:
+            # It starts to gather each kind of fact about its pages when first asked for one.
+            self._woken.add(top.node.peer)
+            for _ in range(2):
+                self._elements(top, within)
+                time.sleep(WAKING_SECS)
+        return self._elements(top, within)
 
     def at(self, window: Window, point: Point) -> Element | None:
         top = self._top(window)
-        if top.chromium:
+        if top.popup:  # A hit test would find what lies beneath it.
+            found = self._elements(top, Rect(*point, 1, 1))
+            return min(found, key=lambda element: element.area.area, default=None)
+        if top.toolkit == CHROMIUM:
             # Its first answer is a guess, blind to what overlaps, while it asks the page itself.
             self._hit(top, point)
             time.sleep(SECOND_THOUGHT_SECS)
         # The hit may be a button's label, reached in one step from far above the button.
         lineage = [self._hit(top, point)]
         for _ in range(3):
-            lineage += nodes(self._ask(lineage[-1].get("Accessible.Parent")))
-        roles = self._ask(*(node.call("Accessible.GetRole") for node in lineage))
+            lineage += nodes(self._ask(lineage[-1].parent()))
+        roles = self._ask(*map(Node.role, lineage))
         controls = [node for node, role in zip(lineage, roles, strict=True) if role in _ROLES]
-        self._recent = {window.id: controls[:1]}
-        return next((e for e in self._read(top, controls[:1]) if e.area.holds(point)), None)
+        found = self._read(top, controls[:2])[:1]
+        self._recent = {window.id: [element.handle for element in found]}
+        return next((e for e in found if e.area.holds(point)), None)
 
     def focused(self, window: Window) -> Element | None:
         top = self._top(window)
@@ -110,7 +111,7 @@ class AtspiTree(Tree):
         found = [
             e for e in self._read(top, self._recent.get(window.id, [])) if "focused" in e.states
         ]
-        found = found or self._read(top, self._search(top.node, _FOCUSED, _ROLES, 1))
+        found = found or self._read(top, search(self._registry, top, _FOCUSED, _ROLES, 1))
         self._recent = {window.id: [element.handle for element in found]}
         return found[0] if found else None
 
@@ -127,7 +128,19 @@ class AtspiTree(Tree):
             self._need_within_range(node, wanted := number(value))
             if "editable" not in element.states:
                 return bool(self._ask(node.set_number(wanted))[0])
-        return bool(self._ask(node.call("EditableText.SetTextContents", "s", value))[0])
+        if element.role == "combo box" and "editable" not in element.states:
+            choices.choose(self._registry, node, value)
+        elif not self._ask(node.call("EditableText.SetTextContents", "s", value))[0]:
+            return False
+        if element.role == PASSWORD:  # It cannot be read to find out.
+            return bool(self._toolkit(node) != FIREFOX)
+
+        def taken() -> bool:
+            now, _ = self._value(node, element.role, element.states)
+            return now == value or now != element.value
+
+        # Firefox's fields and Qt's lists say yes, and do nothing.
+        return Clock().wait_for(taken, SETTING_SECS, every=0.03)
 
     def focus(self, element: Element) -> None:
         self._ask(element.handle.call("Component.GrabFocus"))
@@ -135,10 +148,35 @@ class AtspiTree(Tree):
     def close(self) -> None:
         self._registry.close()
 
-    def _hit(self, top: _Top, point: Point) -> Node:
-        path, where = [top.node], (*top.from_screen(point), _ON_SCREEN)
-        while len(path) < DEEPEST:
-            hit = nodes(self._ask(path[-1].call("Component.GetAccessibleAtPoint", "iiu", *where)))
+    def _elements(self, top: Top, within: Rect) -> list[Element]:
+        found = search(self._registry, top, SHOWING, _ROLES)
+        boxes = zip(found, self._ask(*map(Node.extents, found)), strict=True)
+        inside = [node for node, box in boxes if box and top.to_screen(box).overlaps(within)]
+        listed = self._read(top, inside)
+        # Chromium says that the chosen option of a closed list is showing.
+        closed = [e.area for e in listed if e.role == "combo box" and "collapsed" in e.states]
+        listed = [
+            e
+            for e in listed
+            if e.role not in ("menu", "menu item")
+            or not any(map(e.area.overlaps, closed))
+            or top.popup
+        ]
+        if top.popup:
+            fitting = [e.handle for e in listed if top.popup.grow(2).holds(e.area.centre)]
+            own = in_popup(self._registry, top, top.popup, fitting)
+            return [e for e in listed if e.handle in own]
+        return listed
+
+    def _toolkit(self, node: Node) -> Any:
+        apps = nodes(self._ask(node.call("Accessible.GetApplication")))
+        return next(iter(self._ask(*(app.get("Application.ToolkitName") for app in apps))), None)
+
+    def _hit(self, top: Top, point: Point) -> Node:
+        path = [top.node]
+        # GTK 4 goes all the way down at once, and would count from each object's own corner.
+        while len(path) < (2 if top.toolkit == GTK_4 else DEEPEST):
+            hit = nodes(self._ask(path[-1].at(top.from_screen(point))))
             if not hit or hit[0] in path:
                 break
             path += hit
@@ -149,81 +187,31 @@ class AtspiTree(Tree):
         if least is not None and most is not None and least < most and not least <= value <= most:
             raise BadInput(f"value: this control runs from {least:g} to {most:g}.")
 
-    def _top(self, window: Window) -> _Top:
-        apps = self._registry.applications(window.pid)
-        answers = self._table(
-            apps, lambda app: [_children(app), app.get("Application.ToolkitName")]
-        )
-        tops = [top for children, _ in answers for top in nodes(children)]
-        chromium = any(toolkit == "Chromium" for _, toolkit in answers)
-        rows = self._table(tops, lambda n: [_extents(n), n.get("Accessible.Name"), _states(n)])
-        fits = []
-        for node, (extents, name, states) in zip(tops, rows, strict=True):
-            if extents and min(extents[2:]) > 0 and _SHOWING in _bits(states):
-                scale = _scale(window.area, Rect(*extents))
-                # GTK 4, and any toolkit on Wayland, counts from the window's own corner.
-                relative = tuple(extents[:2]) == (0, 0) and not _near_corner(window.area, scale)
-                top = _Top(
-                    node, scale, Point(*window.area[:2]) if relative else Point(0, 0), chromium
-                )
-                area = top.to_screen(extents)
-                gap = sum(abs(a - b) for a, b in zip(area, window.area, strict=True))
-                if area.overlaps(window.area):
-                    fits.append((gap + 50 * (name != window.title), top))
-        if not fits:
-            raise no_tree()
-        top = min(fits)[1]
-        if chromium and top.scale != 1:
+    def _top(self, window: Window) -> Top:
+        top = find_top(self._registry, window, self._outliner)
+        if top.toolkit == CHROMIUM and top.scale != 1 and not top.popup:
             # It counts its own bars in points but the page in pixels, so only the page is used.
-            for page in self._search(top.node, _SHOWING, [_WEB_PAGE], 1):
+            for page in search(self._registry, top, SHOWING, [_WEB_PAGE], 1):
                 return top._replace(node=page, scale=1)
+        if top.toolkit == GTK_4 and (popup := top.popup):
+            # A popover counts from its own corner.
+            found = walk(self._registry, top, _VISIBLE, _POPOVERS)
+            for node, box in zip(found, self._ask(*map(Node.extents, found)), strict=True):
+                if box and top.to_screen(box).size == popup.size:
+                    return top._replace(node=node, origin=Point(popup.x, popup.y), popup=None)
+            raise no_tree()
         return top
 
-    def _search(
-        self, root: Node, state: int, roles: Collection[int], most: int = MOST_ELEMENTS
-    ) -> list[Node]:
-        rule: Any = (_words([state]), _ALL, {}, _ALL, _words(roles), _ANY, [], _ALL, False)
-        options = (_READING_ORDER, most, True)
-        found = self._ask(
-            root.call("Collection.GetMatches", "(aiia{ss}iaiiasib)uib", rule, *options)
-        )
-        return self._walk(root, state, roles)[:most] if found[0] is None else nodes(found[0])
-
-    def _walk(self, root: Node, state: int, roles: Collection[int]) -> list[Node]:
-        """For toolkits that cannot search for us, such as Qt and GTK 4."""
-        found, deadline = [], time.monotonic() + WALK_SECS
-        places: dict[Node, tuple[int, ...]] = {root: ()}
-        level = [root]
-        while level and len(places) < 5 * MOST_ELEMENTS and time.monotonic() < deadline:
-            fresh = {
-                child: (*places[parent], index)
-                for parent, children in zip(level, self._ask(*map(_children, level)), strict=True)
-                for index, child in enumerate(nodes(children)[:MOST_ELEMENTS])
-                if child not in places
-            }
-            places, level = places | fresh, []
-            rows = self._table([*fresh], lambda n: [n.call("Accessible.GetRole"), _states(n)])
-            for node, (role, words) in zip(fresh, rows, strict=True):
-                states = _bits(words)
-                if role in roles and state in states:
-                    found.append(node)
-                # A sheet that manages its descendants may claim billions of them.
-                if _SHOWING in states and _MANAGES_DESCENDANTS not in states:
-                    level.append(node)
-        return sorted(found, key=places.__getitem__)
-
-    def _read(self, top: _Top, subjects: list[Node]) -> list[Element]:
-        def basics(node: Node) -> list[Message]:
-            role, name = node.call("Accessible.GetRole"), node.get("Accessible.Name")
-            return [role, name, _states(node), _extents(node)]
-
+    def _read(self, top: Top, subjects: list[Node]) -> list[Element]:
         found = []
-        for node, row in zip(subjects, self._table(subjects, basics), strict=True):
-            role, name, states, extents = row[0], row[1] or "", _bits(row[2]), row[3]
-            if role in _ROLES and extents and _DEFUNCT not in states:
+        rows = self._table(subjects, lambda n: [n.role(), n.name(), n.states(), n.extents()])
+        for node, row in zip(subjects, rows, strict=True):
+            role, name, states, extents = row[0], row[1] or "", bits(row[2]), row[3]
+            ornament = role == _ICON and _SELECTABLE not in states
+            if role in _ROLES and extents and _DEFUNCT not in states and not ornament:
                 area, words = top.to_screen(extents), _describe(role, states)
                 value, caret = self._value(node, _ROLES[role], words)
-                found.append(Element(node, _ROLES[role], name, area, words, value, caret))
+                found.append(Element(node, _ROLES[role], name, area, words, value, caret, node))
         return found
 
     def _value(self, node: Node, role: str, states: tuple[str, ...]) -> tuple[str | None, Any]:
@@ -231,6 +219,8 @@ class AtspiTree(Tree):
             count, caret = self._ask(node.get("Text.CharacterCount"), node.get("Text.CaretOffset"))
             if count is not None and count <= LONGEST_VALUE:
                 return self._ask(node.call("Text.GetText", "ii", 0, count))[0], caret
+        elif role == "combo box":
+            return choices.chosen(self._registry, node), None
         elif (
             role in _NUMERIC and (value := self._ask(node.get("Value.CurrentValue"))[0]) is not None
         ):
@@ -246,36 +236,3 @@ def _describe(role: int, states: set[int]) -> tuple[str, ...]:
         words.append("expanded" if _EXPANDED in states else "collapsed")
     named = _PLAIN_STATES | ({17: "multi-line", 43: "read-only"} if role in (61, 79) else {})
     return (*words, *(word for state, word in named.items() if state in states))
-
-
-def _scale(pixels: Rect, points: Rect) -> float:
-    """Chromium's may be any number. GTK's is whole, but its size may count the title bar."""
-    across, down = pixels.width / points.width, pixels.height / points.height
-    return max(1, across if abs(across - down) < 0.01 else round(across))
-
-
-def _near_corner(area: Rect, scale: float) -> bool:
-    """Within a title bar and a border of the screen's corner, where (0,0) may be the truth."""
-    return 0 <= area.x <= 10 * scale and 0 <= area.y <= 50 * scale
-
-
-def _children(node: Node) -> Message:
-    return node.call("Accessible.GetChildren")
-
-
-def _extents(node: Node) -> Message:
-    return node.call("Component.GetExtents", "u", _ON_SCREEN)
-
-
-def _states(node: Node) -> Message:
-    return node.call("Accessible.GetState")
-
-
-def _bits(words: list[int] | None) -> set[int]:
-    return {32 * at + n for at, word in enumerate(words or ()) for n in range(32) if word >> n & 1}
-
-
-def _words(bits: Collection[int]) -> list[int]:
-    """A set of numbers as signed 32-bit words."""
-    words = (sum(1 << n % 32 for n in bits if n // 32 == at) for at in range(max(bits) // 32 + 1))
-    return [word - (word >> 31 << 32) for word in words]

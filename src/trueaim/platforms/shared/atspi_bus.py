@@ -7,11 +7,14 @@ from typing import Any, NamedTuple
 
 from jeepney import DBusAddress, Message, Properties, message_bus, new_method_call
 
+from trueaim.aim.geometry import Point
 from trueaim.errors import Unavailable
 from trueaim.platforms.shared.dbus import Bus, Silent
 from trueaim.system.tree import no_tree, not_responding
 
 PATIENCE_SECS = 1.5
+SHOWING = 25
+_ON_SCREEN = 0
 _ROOT = "/org/a11y/atspi/accessible/root"
 _LAUNCHER = DBusAddress("/org/a11y/bus", "org.a11y.Bus", "org.a11y.Bus")
 
@@ -29,6 +32,27 @@ class Node(NamedTuple):
         interface, name = attribute.split(".")
         return Properties(self._address(interface)).get(name)
 
+    def name(self) -> Message:
+        return self.get("Accessible.Name")
+
+    def parent(self) -> Message:
+        return self.get("Accessible.Parent")
+
+    def role(self) -> Message:
+        return self.call("Accessible.GetRole")
+
+    def states(self) -> Message:
+        return self.call("Accessible.GetState")
+
+    def children(self) -> Message:
+        return self.call("Accessible.GetChildren")
+
+    def extents(self) -> Message:
+        return self.call("Component.GetExtents", "u", _ON_SCREEN)
+
+    def at(self, point: Point) -> Message:
+        return self.call("Component.GetAccessibleAtPoint", "iiu", *point, _ON_SCREEN)
+
     def set_number(self, value: float) -> Message:
         return Properties(self._address("Value")).set("CurrentValue", "d", value)
 
@@ -38,6 +62,10 @@ class Node(NamedTuple):
 
 def nodes(references: Sequence[Any] | None) -> list[Node]:
     return [Node(*pair) for pair in references or () if pair and not pair[1].endswith("/null")]
+
+
+def bits(words: list[int] | None) -> set[int]:
+    return {32 * at + n for at, word in enumerate(words or ()) for n in range(32) if word >> n & 1}
 
 
 def session_address() -> str | None:
@@ -79,7 +107,7 @@ class Registry:
 
     def applications(self, pid: int | None) -> list[Node]:
         """Only the registry and the bus are asked, so one frozen program holds up no other."""
-        listing = Node("org.a11y.atspi.Registry", _ROOT).call("Accessible.GetChildren")
+        listing = Node("org.a11y.atspi.Registry", _ROOT).children()
         listed = nodes(self.ask(listing)[0])
         new = [app for app in listed if app not in self._pids]
         asks = (message_bus.GetConnectionUnixProcessID(app.peer) for app in new)

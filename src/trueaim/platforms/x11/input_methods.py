@@ -144,7 +144,7 @@ def _environments(display: str, pids: list[int | None]) -> Iterator[Mapping[str,
     for pid in filter(None, pids):
         with suppress(psutil.Error):
             env = os.environ if pid == os.getpid() else psutil.Process(pid).environ()
-            if _number(env.get("DISPLAY", "")) == _number(display):
+            if server_number(env.get("DISPLAY", "")) == server_number(display):
                 yield env
 
 
@@ -160,7 +160,7 @@ def _ibus_daemons(env: Mapping[str, str]) -> Iterator[tuple[str, int]]:
     """IBus leaves a file for each display, which may outlive it."""
     config = env.get("XDG_CONFIG_HOME") or f"{env.get('HOME')}/.config"
     with suppress(OSError):
-        for file in Path(config, "ibus/bus").glob(f"*-{_number(env['DISPLAY'])}"):
+        for file in Path(config, "ibus/bus").glob(f"*-{server_number(env['DISPLAY'])}"):
             said = dict(re.findall(r"^IBUS_(\w+)=(.+)", file.read_text("utf-8", "replace"), re.M))
             with suppress(KeyError, ValueError, Unavailable):
                 Bus(said["ADDRESS"], PATIENCE_SECS).close()

@@ -48,6 +48,7 @@ class PrivateDesktop:
             "XDG_SESSION_TYPE": "x11",
             "XDG_RUNTIME_DIR": runtime,
             "ACCESSIBILITY_ENABLED": "1",
+            "GNOME_ACCESSIBILITY": "1",
             "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
         }
         try:

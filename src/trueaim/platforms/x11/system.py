@@ -154,6 +154,7 @@ class X11System(System):
     def open_tree(self) -> Tree:
         from trueaim.platforms.shared.atspi import AtspiTree
         from trueaim.platforms.shared.atspi_bus import session_address
+        from trueaim.platforms.shared.atspi_windows import Outline, plain_outline
 
         def address() -> str | None:
             """The display names its own bus. Our session's bus serves only our own display."""
@@ -161,7 +162,17 @@ class X11System(System):
                 named = link.text(link.root, "AT_SPI_BUS")
             return named or (session_address() if link.name == os.environ.get("DISPLAY") else None)
 
-        return AtspiTree(address)
+        def outline(window: Window) -> Outline:
+            with self._any_thread() as link, suppress(*_GONE):
+                own = link.window(int(window.id))
+                whole, shadow = link.area(own), link.read(own, "_GTK_FRAME_EXTENTS")
+                left, right, top, bottom = [*shadow, 0, 0, 0, 0][:4]
+                size = whole.width - left - right, whole.height - top - bottom
+                content = Rect(whole.x + left, whole.y + top, *size)
+                return Outline(whole, content, _owner(link, own))
+            return plain_outline(window)
+
+        return AtspiTree(address, outline)
 
     def close(self) -> None:
         with self._second_lock:
@@ -191,7 +202,10 @@ class X11System(System):
     def _clients(self) -> list[Any]:
         link = self._link
         if self._managed():
-            return [link.window(i) for i in link.read(link.root, "_NET_CLIENT_LIST_STACKING")]
+            # xfwm4 leaves a new window out of the stacking list until something is raised.
+            lists = ("_NET_CLIENT_LIST_STACKING", "_NET_CLIENT_LIST")
+            ids = dict.fromkeys(i for name in lists for i in link.read(link.root, name))
+            return list(map(link.window, ids))
         shown = []
         for window in link.root.query_tree().children:
             with suppress(*_GONE):
@@ -208,6 +222,17 @@ def _client(link: Connection, top: Any) -> Any:
         if found := [window for window in level if window.id in clients]:
             return found[0]
         level = [child for window in level for child in window.query_tree().children]
+    return None
+
+
+def _owner(link: Connection, window: Any) -> Window | None:
+    """Of a popup, the topmost ordinary window of its program."""
+    if window.get_attributes().override_redirect:
+        for top in reversed(link.root.query_tree().children):
+            with suppress(*_GONE):
+                client = _viewable(top) and _client(link, top)
+                if client and link.pid(client) == link.pid(window):
+                    return _describe(link, client)
     return None
 
 
