@@ -70,6 +70,14 @@ def test_a_browsers_buttons_fields_and_lists(desk, desktop, start):
         assert refused.refusal == "bad_input"
 
 
+@pytest.mark.parametrize("name", ["gtk3", "qt5"])
+def test_a_drop_down_list_takes_a_value(desk, desktop, name):
+    with EDITORS[name](desk=desk) as program:
+        box = controls(desktop, "Medium")["Medium"]
+        assert desktop.element(box["ref"], "Large").facts["text_matches"]
+        assert program.pressed == ["Large"]
+
+
 def test_firefoxs_maximize_is_not_its_close(desk, desktop):
     with EDITORS["firefox"](desk=desk) as page:
         click(desktop, controls(desktop, "Maximize")["Maximize"])

@@ -61,6 +61,10 @@ class Tree(ABC):
     @abstractmethod
     def focus(self, element: Element) -> None: ...
 
+    def options(self, element: Element) -> list[str]:
+        """Those that can be chosen from a drop-down list, in order."""
+        return []
+
     def at(self, window: Window, point: Point) -> Element | None:
         found = self.elements(window, Rect(*point, 1, 1))
         return min(found, key=lambda element: element.area.area, default=None)

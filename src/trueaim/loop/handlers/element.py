@@ -20,6 +20,7 @@ from trueaim.system.tree import FILE_VIEW, MOST_ELEMENTS, PASSWORD, Element, Tre
 
 PAGE = 40
 SLIVER_PIXELS = 8
+OPEN_SECS = 2.0
 _SETTABLE = ("slider", "spin button", "combo box")
 
 
@@ -81,7 +82,8 @@ def use_element(call: Call, action: ElementUse) -> None:
         if value is None:
             _send(call, watch, lambda tree: tree.press(element))
         elif not _send(call, watch, lambda tree: tree.set_value(element, value)):
-            watch = _retype(call, window, element, value)
+            by_keys = _retype if "editable" in element.states else _choose
+            watch = by_keys(call, window, element, value)
         judgement = report.judge(call, watch.conclude)
     if judgement:
         did = f"{'pressed' if value is None else 'set'} {element.role}"
@@ -172,11 +174,10 @@ def _send(call: Call, watch: EffectWatch, request: Callable[[Tree], bool | None]
         raise
 
 
-def _retype(call: Call, window: Window, element: Element, value: str) -> EffectWatch:
-    """A browser's fields take text only from the keyboard."""
+def _take_focus(call: Call, window: Window, element: Element, value: str) -> EffectWatch:
     session, system = call.session, call.session.backend.system
-    if "editable" not in element.states or "\t" in value or session.driver.keys:
-        raise Unsupported("This value cannot be set by reference. Click the control, and use keys.")
+    if session.driver.keys or "\t" in value:
+        raise _only_by_hand()
     system.focus(window.id)
     session.accessibility.ask(lambda tree: tree.focus(element))
 
@@ -188,12 +189,41 @@ def _retype(call: Call, window: Window, element: Element, value: str) -> EffectW
     if not taken or system.focused() != window.id:
         raise Refused(Reason.FOCUS_MOVED, "The field would not take the focus. Click it, and type.")
     session.focus.note()
-    watch = keyboard.begin(call, value)
-    with session.driver.holding(("meta" if sys.platform == "darwin" else "ctrl", "a")):
-        pass
+    return keyboard.begin(call, value)
+
+
+def _retype(call: Call, window: Window, element: Element, value: str) -> EffectWatch:
+    """A browser's fields take text only from the keyboard."""
+    watch = _take_focus(call, window, element, value)
+    _tap(call, "meta" if sys.platform == "darwin" else "ctrl", "a")
     if value:
         send_text(call, watch, value)
     else:
-        with session.driver.holding(("backspace",)):
-            pass
+        _tap(call, "backspace")
     return watch
+
+
+def _choose(call: Call, window: Window, element: Element, value: str) -> EffectWatch:
+    """Opens the list first, so that the application hears of no option on the way."""
+    session, system = call.session, call.session.backend.system
+    options = session.accessibility.ask(lambda tree: tree.options(element))
+    if value not in options:
+        raise _only_by_hand()
+    watch, closed = _take_focus(call, window, element, value), len(system.layers())
+    _tap(call, "alt", "down")
+    if not session.clock.wait_for(lambda: len(system.layers()) > closed, OPEN_SECS, watch.pause):
+        raise _only_by_hand()
+    watch.pause(0.1)
+    for key in ("home", *["down"] * options.index(value), "enter"):
+        _tap(call, key)
+        watch.pause(0.01)
+    return watch
+
+
+def _tap(call: Call, *chord: str) -> None:
+    with call.session.driver.holding(chord):
+        pass
+
+
+def _only_by_hand() -> Refused:
+    return Unsupported("This value cannot be set by reference. Click the control, and use keys.")

@@ -139,8 +139,11 @@ class AtspiTree(Tree):
             now, _ = self._value(node, element.role, element.states)
             return now == value or now != element.value
 
-        # Firefox's fields and Qt's lists say yes, and do nothing.
+        # Firefox, and Qt's lists, say yes and do nothing.
         return Clock().wait_for(taken, SETTING_SECS, every=0.03)
+
+    def options(self, element: Element) -> list[str]:
+        return choices.enabled_options(self._registry, element.handle)
 
     def focus(self, element: Element) -> None:
         self._ask(element.handle.call("Component.GrabFocus"))
