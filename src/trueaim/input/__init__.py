@@ -49,6 +49,10 @@ class Input(ABC):
         `stops`. Closing the generator stops the typing and puts back whatever was borrowed.
         """
 
+    def autocorrects(self) -> bool:
+        """Whether the focused program changes the quotes, capitals and words that it is typed."""
+        return False
+
     def paste(self, text: str, shown: Shown) -> bool:
         """Pastes, and leaves the clipboard as it was. False, with nothing sent, if that cannot
         be done here."""

@@ -49,6 +49,9 @@ class GuardedInput(Input):
         with self._busy():
             yield from self._device.type(text, stops)
 
+    def autocorrects(self) -> bool:
+        return self._device.autocorrects()
+
     def paste(self, text: str, shown: Shown) -> bool:
         with self._busy():
             return self._device.paste(text, shown)

@@ -16,10 +16,18 @@ PASTE_SECS = 2.0
 
 
 def send_text(call: Call, watch: EffectWatch, text: str) -> None:
-    session, sent, stops = call.session, 0, pacing.stops(text)
-    if pacing.is_code(text) and read_back.may_hold_lines(call) and _paste(call, watch, text):
+    body, pasted = text.rstrip("\n"), 0
+    if len(body) > 1 and "\t" not in body and call.session.driver.device.autocorrects():
+        pasted = len(body) * _paste(call, watch, body)
+    elif pacing.is_code(text) and read_back.may_hold_lines(call) and _paste(call, watch, text):
         call.result.facts["pasted"] = True
         return
+    if pasted < len(text):
+        _type(call, watch, text[pasted:], pasted)
+
+
+def _type(call: Call, watch: EffectWatch, text: str, done: int) -> None:
+    session, sent, stops = call.session, 0, pacing.stops(text)
     echoes, began = True, session.clock.now()
     try:
         with closing(session.driver.type(text, stops)) as progress:
@@ -39,8 +47,8 @@ def send_text(call: Call, watch: EffectWatch, text: str) -> None:
                     )
                 began = session.clock.now()
     except Refused as refusal:
-        call.result.facts["typed"] = sent
-        refusal.message = f"Typed only {sent} of {len(text)} characters. {refusal.message}"
+        call.result.facts["typed"] = sent = done + sent
+        refusal.message = f"Typed only {sent} of {done + len(text)} characters. {refusal.message}"
         raise
 
 

@@ -1,4 +1,4 @@
-"""LibreOffice Writer, questioned through UNO. What it does to prose is switched off."""
+"""LibreOffice Writer, questioned through UNO."""
 
 import json
 import os
@@ -9,19 +9,11 @@ from pathlib import Path
 
 import uno
 
-OFF = {
-    "Common/AutoCorrect": "UseReplacementTable TwoCapitalsAtStart CapitalAtStartSentence "
-    "ChangeUnderlineWeight ChangeDash ReplaceDoubleQuote ReplaceSingleQuote "
-    "CorrectAccidentalCapsLock",
-    "Common/Misc": "ShowTipOfTheDay FirstRun CrashReport CollectUsageInformation",
-    "Writer/AutoFunction/Completion": "Enable",
-    "Writer/AutoFunction/Format/ByInput": "Enable",
-}
+OFF = ("ShowTipOfTheDay", "FirstRun", "CrashReport", "CollectUsageInformation")
 items = (
-    f'<item oor:path="/org.openoffice.Office.{path}"><prop oor:name="{name}">'
+    f'<item oor:path="/org.openoffice.Office.Common/Misc"><prop oor:name="{name}">'
     "<value>false</value></prop></item>"
-    for path, names in OFF.items()
-    for name in names.split()
+    for name in OFF
 )
 profile = Path.home() / "profile"
 (profile / "user").mkdir(parents=True)

@@ -174,7 +174,8 @@ def _send(call: Call, watch: EffectWatch, request: Callable[[Tree], bool | None]
         raise
 
 
-def _take_focus(call: Call, window: Window, element: Element, value: str) -> EffectWatch:
+def _retype(call: Call, window: Window, element: Element, value: str) -> EffectWatch:
+    """A browser's fields take text only from the keyboard."""
     session, system = call.session, call.session.backend.system
     if session.driver.keys or "\t" in value:
         raise _only_by_hand()
@@ -189,12 +190,7 @@ def _take_focus(call: Call, window: Window, element: Element, value: str) -> Eff
     if not taken or system.focused() != window.id:
         raise Refused(Reason.FOCUS_MOVED, "The field would not take the focus. Click it, and type.")
     session.focus.note()
-    return keyboard.begin(call, value)
-
-
-def _retype(call: Call, window: Window, element: Element, value: str) -> EffectWatch:
-    """A browser's fields take text only from the keyboard."""
-    watch = _take_focus(call, window, element, value)
+    watch = keyboard.begin(call, value)
     _tap(call, "meta" if sys.platform == "darwin" else "ctrl", "a")
     if value:
         send_text(call, watch, value)
@@ -207,10 +203,14 @@ def _choose(call: Call, window: Window, element: Element, value: str) -> EffectW
     """Opens the list first, so that the application hears of no option on the way."""
     session, system = call.session, call.session.backend.system
     options = session.accessibility.ask(lambda tree: tree.options(element))
-    if value not in options:
+    if value not in options or session.driver.keys:
         raise _only_by_hand()
-    watch, closed = _take_focus(call, window, element, value), len(system.layers())
-    _tap(call, "alt", "down")
+    system.focus(window.id)
+    if not session.clock.wait_for(lambda: system.focused() == window.id, OPEN_SECS):
+        raise _only_by_hand()
+    session.focus.note()
+    watch, closed = keyboard.begin(call, value), len(system.layers())
+    _send(call, watch, lambda tree: tree.press(element))
     if not session.clock.wait_for(lambda: len(system.layers()) > closed, OPEN_SECS, watch.pause):
         raise _only_by_hand()
     watch.pause(0.1)

@@ -11,6 +11,7 @@ from trueaim.errors import Reason, Refused, Unavailable, Unsupported
 from trueaim.input import Button, Direction, Input, Shown, Stops
 from trueaim.input.guard_process import GuardProcess
 from trueaim.platforms.shared.ibus import select_engine
+from trueaim.platforms.x11 import programs
 from trueaim.platforms.x11.clipboard import Clipboard
 from trueaim.platforms.x11.connection import Connection
 from trueaim.platforms.x11.input_methods import activate_fcitx
@@ -73,6 +74,10 @@ class X11Input(Input):
     def type(self, text: str, stops: Stops = ()) -> Generator[int, None, None]:
         with self._link.alive():
             yield from self._typist.type(text, stops)
+
+    def autocorrects(self) -> bool:
+        with self._link.alive():
+            return programs.autocorrects(self._link)
 
     def paste(self, text: str, shown: Shown) -> bool:
         with self._link.alive():

@@ -27,6 +27,13 @@ def is_java(link: Connection) -> bool:
     return False
 
 
+def autocorrects(link: Connection) -> bool:
+    with suppress(error.BadWindow):
+        window = link.focused_window()
+        return bool(window) and "libreoffice-writer" in link.text(window, "WM_CLASS")
+    return False
+
+
 def takes_paste(link: Connection) -> bool:
     with suppress(error.BadWindow, psutil.Error):
         if (window := link.focused_window()) and (pid := link.pid(window)):
