@@ -23,7 +23,7 @@ METHODS = {
 def text_for(run):
     """Each run has its own Chinese characters, so that a stale keymap shows."""
     chinese = "".join(chr(0x4E00 + 211 * n + run) for n in range(45))
-    return f"hello World yz-/ @#^{{}}|\\~`'\"<> 1.b Grüße é€ Добрый день\n{chinese} 한글 😀👍🏽 end"
+    return f"hello allee yZ-/ @#^{{}}|\\~`'\"<> 1.b Grüße é€ Добрый день\n{chinese} 한글 😀👍🏽 end"
 
 
 def type_once(desktop, editor, run, verbose):

@@ -51,6 +51,14 @@ def test_an_input_method_composes_nothing_and_comes_back(desk, desktop, name, st
         assert method.engine == engine
 
 
+def test_a_password_and_a_date_under_pinyin(desk, desktop):
+    with IBus(desk) as method, EDITORS["chromium"](desk=desk) as page:
+        page.browser.show("<input id=a autofocus><input id=b type=password><input id=c type=date>")
+        method.await_field()
+        desktop.type("ni hao\tpäss 中\t01012020")
+        assert page.browser.js("[a.value, b.value, c.value]") == ["ni hao", "päss 中", "2020-01-01"]
+
+
 @pytest.mark.parametrize(("start", "engine"), [(IBus, "libpinyin"), (Fcitx, "pinyin")])
 def test_the_input_method_comes_back_if_we_are_killed(desk, start, engine):
     with start(desk) as method, EDITORS["gtk3"](desk=desk) as editor:

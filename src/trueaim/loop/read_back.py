@@ -14,6 +14,8 @@ from trueaim.system.tree import PASSWORD, Element, Tree
 
 Read = Callable[[], Element | None]
 Holds = Callable[[Element], Match | None]
+RELAY_PIXELS = 30
+"""A code editor takes keys through a hidden text area, a line high, which holds only the last."""
 TYPING_LAG_SECS, SETTING_LAG_SECS = 0.6, 1.0
 """Chromium tells its tree of a change some tenths of a second late."""
 
@@ -74,7 +76,9 @@ def _holds(text: str, *, pasted: bool = False) -> Holds:
         tail = text if pasted else re.split("\t" if multi_line else "[\n\t]", text)[-1]
         if not tail or field.value is None or "editable" not in field.states:
             return None
-        return compare(tail, field.value, field.caret, multi_line=multi_line)
+        match = compare(tail, field.value, field.caret, multi_line=multi_line)
+        relay = multi_line and field.area.height <= RELAY_PIXELS and len(field.value) < len(tail)
+        return None if relay else match
 
     return holds
 

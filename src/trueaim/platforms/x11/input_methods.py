@@ -15,7 +15,7 @@ from trueaim.errors import Reason, Refused, Unavailable
 from trueaim.platforms.shared.dbus import Bus
 from trueaim.platforms.shared.ibus import PATIENCE_SECS, IBusComposer
 from trueaim.platforms.x11.connection import Connection
-from trueaim.platforms.x11.programs import focused_pid
+from trueaim.platforms.x11.programs import focused_pid, toolkits
 from trueaim.platforms.x11.receipt import await_receipt, await_rest
 from trueaim.system.host import server_number
 
@@ -29,6 +29,7 @@ class InputMethod:
 
     def __init__(self, link: Connection, pids: Sequence[int] = ()) -> None:
         self._link, self._pids, self.in_use = link, pids, bool(pids)
+        self._toolkits = toolkits(link) if pids else set()
 
     def take(self, text: str, *, has_keys: bool) -> bool:
         """Delivers the text, or else gets out of the way of its keys."""
@@ -36,6 +37,14 @@ class InputMethod:
 
     def stand_aside(self) -> None:
         """Call again after a wait, in which a field may have turned it on."""
+
+    def must_wait(self, *, same_key: bool) -> bool:
+        """Whether the last key must have come back before the next is sent."""
+        return same_key and "firefox" in self._toolkits  # It would drop the second.
+
+    def await_return(self) -> None:
+        """Quicker than `await_delivery`, and enough where no keymap depends on it."""
+        self.await_delivery()
 
     def await_delivery(self) -> None:
         await_rest(self._link, self._pids, self._pause)
@@ -48,7 +57,7 @@ class InputMethod:
 
 
 class _IBus(InputMethod):
-    """Stands in as the engine. Keys come back from IBus late, and in GTK 4 out of order."""
+    """Stands in for the user's engine, as one that passes on every key."""
 
     def __init__(self, link: Connection, pids: list[int], address: str, note: Note) -> None:
         super().__init__(link, pids)
@@ -57,8 +66,10 @@ class _IBus(InputMethod):
 
     def take(self, text: str, *, has_keys: bool) -> bool:
         composer = self._composer
-        # Some fields, such as a browser's for dates, heed only keys.
-        as_key = has_keys and len(text) == 1
+        # Keys are surer, where they keep their order. Chromium drops what is committed to a
+        # password or a date, and a browser's short values may be bound for those.
+        in_bulk = self._toolkits & {"gtk4", "firefox"} and "chromium" not in self._toolkits
+        as_key = not in_bulk or (has_keys and len(text) == 1)
         if not composer.in_field() or (as_key and composer.usual.startswith("xkb:")):
             return False
         self._note(ibus=[self._address, composer.usual])
@@ -70,6 +81,10 @@ class _IBus(InputMethod):
         if not as_key:
             composer.commit(text)
         return not as_key
+
+    def must_wait(self, *, same_key: bool) -> bool:
+        # While GTK 4 waits for one key it takes up the next, so they finish in reverse.
+        return "gtk4" in self._toolkits or super().must_wait(same_key=same_key)
 
     def await_delivery(self) -> None:
         self._composer.in_field()  # With its answer, IBus has passed on all that we sent.
@@ -105,9 +120,13 @@ class _Fcitx(InputMethod):
         if name and not name.startswith("keyboard-"):
             raise _in_the_way()
 
-    def await_delivery(self) -> None:
+    def await_return(self) -> None:
         await_receipt(self._link)
-        self._bus.call(_FCITX, "State")  # A busy application never rests, so follow the keys too.
+        self._bus.call(_FCITX, "State")
+        await_receipt(self._link)
+
+    def await_delivery(self) -> None:
+        self.await_return()  # A busy application never rests.
         super().await_delivery()
 
     def close(self) -> None:
@@ -131,7 +150,7 @@ def find_input_method(link: Connection, note: Note) -> InputMethod:
             if session and (pids := _fcitx_pids(session)):
                 return _Fcitx(link, pids, session, note)
         for address, pid in _ibus_daemons(env):
-            return _IBus(link, [pid, *servers], address, note)
+            return _IBus(link, [pid, *_children(pid), *servers], address, note)
     return InputMethod(link)
 
 
@@ -165,6 +184,12 @@ def _ibus_daemons(env: Mapping[str, str]) -> Iterator[tuple[str, int]]:
             with suppress(KeyError, ValueError, Unavailable):
                 Bus(said["ADDRESS"], PATIENCE_SECS).close()
                 yield said["ADDRESS"], int(said["DAEMON_PID"])
+
+
+def _children(pid: int) -> list[int]:
+    with suppress(OSError):
+        return [int(one) for one in Path(f"/proc/{pid}/task/{pid}/children").read_bytes().split()]
+    return []
 
 
 def _in_the_way() -> Refused:

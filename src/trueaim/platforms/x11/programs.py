@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 from Xlib import error
@@ -13,11 +14,20 @@ _OWN_KEYS = re.compile(
     re.IGNORECASE,
 )
 """Window classes in which ctrl+v is no paste, or pastes another machine's clipboard."""
+_MARKS = {"chromium": b".pak\n", "firefox": b"/libxul.so", "gtk4": b"/libgtk-4.so"}
 
 
 def focused_pid(link: Connection) -> int | None:
     window = link.focused_window()
     return link.pid(window) if window else None
+
+
+def toolkits(link: Connection) -> set[str]:
+    """Those of `_MARKS` that the program has loaded."""
+    with suppress(OSError):
+        mapped = Path(f"/proc/{focused_pid(link)}/maps").read_bytes()
+        return {name for name, mark in _MARKS.items() if mark in mapped}
+    return set()
 
 
 def is_java(link: Connection) -> bool:

@@ -104,22 +104,21 @@ class Typist:
     def _tap(self, piece: str, rest: str, layout: Layout, method: InputMethod) -> None:
         events: list[tuple[int, int]] = []
 
-        def deliver() -> None:
+        def deliver(wait: Callable[[], None]) -> None:
             if events:
                 self._link.fake(*events)
                 events.clear()
-                method.await_delivery()
+                wait()
 
         for at, sym in enumerate(map(keysym, piece)):
             if sym not in layout.strokes and sym not in self._lent:
-                deliver()
+                deliver(method.await_delivery)
                 self._lend(piece[at:] + rest, layout)
                 method.await_delivery()
                 method.stand_aside()
             stroke = layout.strokes.get(sym) or self._lent[sym]
-            # Firefox drops a key that comes again while the first is with the input method.
-            if method.in_use and (X.KeyRelease, stroke[-1]) in events[-3:]:
-                deliver()
+            if method.must_wait(same_key=(X.KeyRelease, stroke[-1]) in events[-3:]):
+                deliver(method.await_return)
             events += [(X.KeyPress, code) for code in stroke]
             events += [(X.KeyRelease, code) for code in reversed(stroke)]
         self._link.fake(*events)
