@@ -40,7 +40,9 @@ def test_a_back_end_that_aims_wrongly_fails_without_pressing(desk, strays, monke
 
 def test_a_back_end_that_drops_characters_fails(desk, monkeypatch, capsys):
     type_text = X11Input.type
-    monkeypatch.setattr(X11Input, "type", lambda self, text: type_text(self, text.replace("é", "")))
+    monkeypatch.setattr(
+        X11Input, "type", lambda self, text, stops: type_text(self, text.replace("é", ""))
+    )
     monkeypatch.setattr(selftest, "PATIENCE_SECS", 1.0)
     assert not selftest.self_test(Options(target=desk.name))
     assert "FAIL  self-test, typing" in capsys.readouterr().out

@@ -116,14 +116,14 @@ class Field:
 
 def test_text_goes_on_by_keys_once_the_field_is_left():
     field = Field()
-    assert list(by_composer("é1\nb\tcd", field, field.got.append, {"é"}))[-1] == 7
+    assert list(by_composer("é1\nb\tcd", (), field, field.got.append, {"é"}))[-1] == 7
     assert field.got == ["<é1>", "\n", "<b>", "\t", "cd"]
 
 
 def test_without_a_field_a_keyless_character_stops_everything_before_it_too():
     field = Field("\t")
     with pytest.raises(Refused, match="Character 3 cannot"):
-        next(by_composer("abé", field, field.got.append, {"é"}))
+        next(by_composer("abé", (), field, field.got.append, {"é"}))
     assert field.got == ["\t"]
 
 

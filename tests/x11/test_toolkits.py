@@ -34,6 +34,13 @@ def test_with_no_input_method(desk, desktop, name):
         assert_exact(desktop, editor)
 
 
+def test_text_after_an_emoji_is_read_back(desk, desktop):
+    with EDITORS["qt5"](desk=desk):
+        desktop.type("😀😀 end")
+        desktop.press("left", repeat=3)
+        assert desktop.type("the ").facts.get("text_matches") is not False
+
+
 @pytest.mark.parametrize(
     ("name", "start", "engine"),
     [

@@ -221,7 +221,9 @@ class AtspiTree(Tree):
         if role == "text field" or (role in _TEXTUAL and "editable" in states):
             count, caret = self._ask(node.get("Text.CharacterCount"), node.get("Text.CaretOffset"))
             if count is not None and count <= LONGEST_VALUE:
-                return self._ask(node.call("Text.GetText", "ii", 0, count))[0], caret
+                return _in_characters(
+                    self._ask(node.call("Text.GetText", "ii", 0, count))[0], count, caret
+                )
         elif role == "combo box":
             return choices.chosen(self._registry, node), None
         elif (
@@ -229,6 +231,16 @@ class AtspiTree(Tree):
         ):
             return f"{value:.7g}", None
         return None, None
+
+
+def _in_characters(text: str | None, count: int, caret: int | None) -> tuple[str | None, Any]:
+    """Qt and Java count an emoji as two. So does Firefox, which pads it with U+FEFF."""
+    if not text or caret is None or caret < 0:
+        return text, caret
+    before = text[:caret]
+    if count > len(text):
+        before = text.encode("utf-16-le")[: 2 * caret].decode("utf-16-le", "ignore")
+    return text.replace("\ufeff", ""), len(before.replace("\ufeff", ""))
 
 
 def _describe(role: int, states: set[int]) -> tuple[str, ...]:

@@ -138,10 +138,12 @@ class Connection:
             if window in (X.PointerRoot, self.root):
                 window = self.root.query_pointer().child
             while window and window != self.root:
-                parent = window.query_tree().parent
-                if parent == self.root or self.read(window, "WM_STATE"):
+                tree = window.query_tree()
+                if tree.root != self.root:
+                    break  # It is on another screen.
+                if tree.parent == self.root or self.read(window, "WM_STATE"):
                     return window
-                window = parent
+                window = tree.parent
         return None
 
     def pid(self, window: Any) -> int | None:
