@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from trueaim.aim.geometry import Point, Rect
@@ -38,6 +38,7 @@ def test_monitors_keep_their_native_size_and_never_overlap(monitors):
 
 
 @given(ORIGINS, SIZES, SCALES, st.floats(0, 0.997), st.floats(0, 0.997))
+@example((0, 0), (2256, 1504), 2.25, 0, 0.5)
 def test_the_compositor_scales_an_aim_back_to_the_same_pixel(origin, size, scale, across, down):
     (panel,) = Layout([monitor(origin, size, scale)]).panels
     pixel = int(across * size[0]), int(down * size[1])

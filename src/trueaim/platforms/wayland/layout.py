@@ -19,13 +19,14 @@ class Panel(NamedTuple):
     logical: Rect
     area: Rect
     """In screen pixels."""
+    rounded: bool
 
     @property
     def scale(self) -> float:
         """Logical sizes are whole numbers, so their ratio misses the scale that was set."""
         (width, height), (across, down) = self.area.size, self.logical.size
         ratio = width / across
-        if width * down == height * across:
+        if not self.rounded and width * down == height * across:
             return ratio
         for steps in (20, 120, 100):
             scale = round(ratio * steps) / steps
@@ -49,8 +50,11 @@ class Panel(NamedTuple):
 
 
 class Layout:
-    def __init__(self, monitors: Iterable[tuple[str, Rect, tuple[int, int]]]) -> None:
-        """Takes each monitor's name, logical rectangle and native size."""
+    def __init__(
+        self, monitors: Iterable[tuple[str, Rect, tuple[int, int]]], *, rounded: bool = True
+    ) -> None:
+        """Takes each monitor's name, logical rectangle and native size. wlroots has `rounded` the
+        logical sizes, where GNOME picks scales that divide exactly."""
         self.panels: list[Panel] = []
         for name, logical, size in sorted(monitors, key=lambda monitor: monitor[1]):
             area = Rect(logical.x, logical.y, *size)
@@ -59,7 +63,7 @@ class Layout:
                     area = area._replace(y=other.area.bottom)
                 else:
                     area = area._replace(x=other.area.right)
-            self.panels.append(Panel(name, logical, area))
+            self.panels.append(Panel(name, logical, area, rounded))
 
     def monitors(self) -> list[Monitor]:
         return [Monitor(panel.name, panel.area) for panel in self.panels]

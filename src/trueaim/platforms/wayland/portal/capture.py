@@ -27,7 +27,7 @@ class PortalCapture(Capture):
                 height, width, _ = stream.latest().shape
                 monitors.append((str(node), logical or Rect(0, 0, width, height), (width, height)))
             self.close = stack.pop_all().close
-        self.layout = Layout(monitors)
+        self.layout = Layout(monitors, rounded=False)
         self._streams = {panel.area: streams[panel.name] for panel in self.layout.panels}
         self._told = dict.fromkeys(self._streams, 0)
 
