@@ -49,11 +49,8 @@ def list_elements(call: Call, action: ElementList) -> None:
     call.result.facts["elements"] = listed = []
     for one, middle in shown:
         element, ref = one.element, session.accessibility.refer(call.current, one)
-        value = (
-            f" = {call.quote(element.value)}"
-            if element.value and element.label == element.name
-            else ""
-        )
+        unsaid = element.value if element.label == element.name else None
+        value = f" = {call.quote(unsaid)}" if unsaid else ""
         lines.append(
             f"{ref} {control_names.describe(call, element)}{value} at {call.where(middle)}"
         )
@@ -114,7 +111,11 @@ def _find_controls(call: Call, window: Window) -> tuple[list[tuple[Listed, Point
         covers = above[: above.index(one.layer)] if in_popup else above
         area = one.element.area.clip(one.layer.area if in_popup else region)
         parts = uncovered([area], [cover.area for cover in covers])
-        if any(part.holds(area.centre) for part in parts):
+        # A shadow or an overlay may lie above it, and let presses through.
+        if (
+            any(part.holds(area.centre) for part in parts)
+            or system.window_at(area.centre) == one.layer.id
+        ):
             return area.centre
         largest = max(parts, key=lambda part: part.area, default=Rect(0, 0, 0, 0))
         return largest.centre if min(largest.size) >= SLIVER_PIXELS else None

@@ -67,7 +67,7 @@ class _IBus(InputMethod):
     def take(self, text: str, *, has_keys: bool) -> bool:
         composer = self._composer
         # Keys are surer, where they keep their order. Chromium drops what is committed to a
-        # password or a date, and a browser's short values may be bound for those.
+        # password, and a date field heeds only keys.
         in_bulk = self._toolkits & {"gtk4", "firefox"} and "chromium" not in self._toolkits
         as_key = not in_bulk or (has_keys and len(text) == 1)
         if not composer.in_field() or (as_key and composer.usual.startswith("xkb:")):
