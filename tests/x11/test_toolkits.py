@@ -12,7 +12,7 @@ from tests.rig.editors import EDITORS
 from tests.rig.input_methods import Fcitx, IBus
 
 CHINESE = "".join(chr(0x4E00 + 211 * n) for n in range(90))
-TEXTS = ("one\ntwo", "hello world " * 6, "Grüße 你好 é", f"Добрый день {CHINESE} 😀!")
+TEXTS = ("one\ntwo", "hello Hh Ww world " * 4, "Grüße 你好 é", f"Добрый день {CHINESE} 😀 x!")
 
 
 @pytest.fixture(scope="module")
@@ -34,6 +34,16 @@ def test_with_no_input_method(desk, desktop, name):
         assert_exact(desktop, editor)
 
 
+def test_an_emoji_in_java_under_a_layout_with_no_v(desk, desktop):
+    desk.run("setxkbmap", "ru")
+    try:
+        with EDITORS["swing"](desk=desk) as editor:
+            desktop.type("a😀b")
+            assert editor.text == "a😀b"
+    finally:
+        desk.run("setxkbmap", "us")
+
+
 def test_text_after_an_emoji_is_read_back(desk, desktop):
     with EDITORS["qt5"](desk=desk):
         desktop.type("😀😀 end")
@@ -46,8 +56,10 @@ def test_text_after_an_emoji_is_read_back(desk, desktop):
     [
         ("chromium", lambda desk: IBus(desk, "xkb:us::eng"), "xkb:us::eng"),
         ("gtk4", IBus, "libpinyin"),
+        ("swing", IBus, "libpinyin"),
         ("xterm", IBus, "libpinyin"),
         ("firefox", Fcitx, "pinyin"),
+        ("chromium", Fcitx, "pinyin"),
         ("qt5", Fcitx, "pinyin"),
     ],
 )

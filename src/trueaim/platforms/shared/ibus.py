@@ -83,8 +83,8 @@ class IBusComposer(Composer):
         assert self._bus
         deadline = time.monotonic() + seconds
         with suppress(OSError):
-            while (left := deadline - time.monotonic()) > 0:
-                self._bus.connection.recv_messages(timeout=left)
+            while True:  # What has come already is answered, however late we are.
+                self._bus.connection.recv_messages(timeout=max(0.0, deadline - time.monotonic()))
 
     def _on_call(self, call: Any) -> None:
         self._send(new_method_return(call, *self._answer(call.header.fields[HeaderFields.member])))

@@ -15,6 +15,7 @@ from trueaim.errors import Reason, Refused, Unavailable
 from trueaim.platforms.shared.dbus import Bus
 from trueaim.platforms.shared.ibus import PATIENCE_SECS, IBusComposer
 from trueaim.platforms.x11.connection import Connection
+from trueaim.platforms.x11.keymap import Stroke
 from trueaim.platforms.x11.programs import focused_pid, toolkits
 from trueaim.platforms.x11.receipt import await_receipt, await_rest
 from trueaim.system.host import server_number
@@ -38,12 +39,13 @@ class InputMethod:
     def stand_aside(self) -> None:
         """Call again after a wait, in which a field may have turned it on."""
 
-    def must_wait(self, *, same_key: bool) -> bool:
-        """Whether the last key must have come back before the next is sent."""
-        return same_key and "firefox" in self._toolkits  # It would drop the second.
+    def must_wait(self, stroke: Stroke, on_their_way: list[Stroke]) -> bool:
+        """Whether those must have come back before this one is sent."""
+        # Firefox drops a key that comes twice running.
+        return "firefox" in self._toolkits and [stroke[-1]] == [s[-1] for s in on_their_way[-1:]]
 
     def await_return(self) -> None:
-        """Quicker than `await_delivery`, and enough where no keymap depends on it."""
+        """Quicker than `await_delivery`, and enough between keys that the screen paces."""
         self.await_delivery()
 
     def await_delivery(self) -> None:
@@ -57,20 +59,22 @@ class InputMethod:
 
 
 class _IBus(InputMethod):
-    """Stands in for the user's engine, as one that passes on every key."""
+    """Stands in for the user's engine, as one that commits text and passes on every key."""
 
     def __init__(self, link: Connection, pids: list[int], address: str, note: Note) -> None:
         super().__init__(link, pids)
         self._composer, self._address, self._note = IBusComposer(address), address, note
-        self._claimed = False
+        self._claimed, self._plain = False, self._composer.usual.startswith("xkb:")
+        # A plain engine is left in place where keys will do. Chromium always gets keys, because
+        # it drops what is committed to a password.
+        wanted = not self._plain or self._toolkits & {"gtk4", "firefox", "java"}
+        self._commits = wanted and not self._toolkits & {"chromium", "unknown"}
 
     def take(self, text: str, *, has_keys: bool) -> bool:
         composer = self._composer
-        # Keys are surer, where they keep their order. Chromium drops what is committed to a
-        # password, and a date field heeds only keys.
-        in_bulk = self._toolkits & {"gtk4", "firefox"} and "chromium" not in self._toolkits
-        as_key = not in_bulk or (has_keys and len(text) == 1)
-        if not composer.in_field() or (as_key and composer.usual.startswith("xkb:")):
+        # A date field heeds only keys, and short values come one character at a time.
+        as_key = not self._commits or (has_keys and len(text) == 1)
+        if not composer.in_field() or (as_key and self._plain):
             return False
         self._note(ibus=[self._address, composer.usual])
         first, self._claimed = not self._claimed, True
@@ -82,9 +86,12 @@ class _IBus(InputMethod):
             composer.commit(text)
         return not as_key
 
-    def must_wait(self, *, same_key: bool) -> bool:
+    def must_wait(self, stroke: Stroke, on_their_way: list[Stroke]) -> bool:
         # While GTK 4 waits for one key it takes up the next, so they finish in reverse.
-        return "gtk4" in self._toolkits or super().must_wait(same_key=same_key)
+        return "gtk4" in self._toolkits or super().must_wait(stroke, on_their_way)
+
+    def await_return(self) -> None:
+        await_rest(self._link, self._pids, self._pause, patience=0.03)
 
     def await_delivery(self) -> None:
         self._composer.in_field()  # With its answer, IBus has passed on all that we sent.
@@ -152,6 +159,11 @@ def find_input_method(link: Connection, note: Note) -> InputMethod:
         for address, pid in _ibus_daemons(env):
             return _IBus(link, [pid, *_children(pid), *servers], address, note)
     return InputMethod(link)
+
+
+def await_delivery(link: Connection) -> None:
+    with closing(find_input_method(link, note=lambda **_: None)) as method:
+        method.await_delivery()
 
 
 def activate_fcitx(address: str) -> None:

@@ -7,6 +7,7 @@ from trueaim.input.keys import NUMBER_PAD, RIGHT_HAND
 from trueaim.platforms.shared import evdev
 from trueaim.platforms.shared.keysyms import keysym
 from trueaim.platforms.x11.connection import Connection
+from trueaim.platforms.x11.input_methods import await_delivery
 from trueaim.platforms.x11.keymap import Keymap, Layout, Stroke
 from trueaim.platforms.x11.receipt import await_rest
 
@@ -63,7 +64,7 @@ class Keyboard:
         if self._borrowed and not self._borrowed & self._down.keys():
             self._borrowed.clear()
             try:
-                await_rest(self._link)
+                await_delivery(self._link)
             finally:
                 self.keymap.give_back()
 

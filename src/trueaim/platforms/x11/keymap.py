@@ -19,6 +19,8 @@ _USE_EXTENSION, _GET_STATE, _LATCH_LOCK_STATE, _GET_MAP, _SET_MAP = 0, 4, 5, 8, 
 _CORE_KEYBOARD = 0x100
 _TYPES, _SYMS = 1, 2
 _TWO_LEVEL = 1
+_REGIONAL = (94, 97, 132)
+"""Keys that only some countries have. Under Fcitx, Chromium can give them the wrong character."""
 _GROUP_SWITCHES = range(0xFE06, 0xFE10)
 
 Stroke = tuple[int, ...]
@@ -88,11 +90,17 @@ class Keymap:
             if code and code in masks:
                 holds |= {mask | masks[code]: (*held, code) for mask, held in holds.items()}
         # Past the main block, keys such as the keypad's brackets mean little to applications.
-        ranked = sorted(entries, key=lambda entry: (entry[1] > 135, entry[0]), reverse=True)
+        ranked = sorted(
+            entries,
+            key=lambda entry: (entry[1] > 135, entry[1] in _REGIONAL, entry[0]),
+            reverse=True,
+        )
         strokes = {sym: (*holds[mask], code) for mask, code, sym in ranked if mask in holds}
         empty = [c for c, key in current.keys.items() if not any(key[8:]) and 8 < c < 255]
         levels = [holds[mask] for mask in (0, X.ShiftMask) if mask in holds]
-        spare = [(*held, code) for held in levels for code in empty if code not in masks]
+        spare = [
+            (*held, code) for held in levels for code in empty if code not in (*masks, *_REGIONAL)
+        ]
         switches = [(mask, code) for mask, code, sym in entries if sym in _GROUP_SWITCHES]
         return Layout(strokes, spare, masks, switches)
 

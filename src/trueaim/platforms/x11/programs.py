@@ -14,7 +14,12 @@ _OWN_KEYS = re.compile(
     re.IGNORECASE,
 )
 """Window classes in which ctrl+v is no paste, or pastes another machine's clipboard."""
-_MARKS = {"chromium": b".pak\n", "firefox": b"/libxul.so", "gtk4": b"/libgtk-4.so"}
+_MARKS = {
+    "chromium": b".pak\n",
+    "firefox": b"/libxul.so",
+    "gtk4": b"/libgtk-4.so",
+    "java": b"/libjvm.so",
+}
 
 
 def focused_pid(link: Connection) -> int | None:
@@ -23,11 +28,11 @@ def focused_pid(link: Connection) -> int | None:
 
 
 def toolkits(link: Connection) -> set[str]:
-    """Those of `_MARKS` that the program has loaded."""
+    """Those of `_MARKS` that the program has loaded, or "unknown"."""
     with suppress(OSError):
         mapped = Path(f"/proc/{focused_pid(link)}/maps").read_bytes()
         return {name for name, mark in _MARKS.items() if mark in mapped}
-    return set()
+    return {"unknown"}
 
 
 def is_java(link: Connection) -> bool:

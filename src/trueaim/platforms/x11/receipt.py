@@ -20,7 +20,7 @@ from trueaim.platforms.x11.cpu_time import activity
 
 PATIENCE_SECS = 3.0
 BLIND_WAIT_SECS = 0.15
-REST_SECS = 0.25
+REST_SECS = 0.4
 """How long to wait for an application to rest, which one that plays a video never does."""
 _tokens = itertools.count(1)
 
@@ -36,7 +36,7 @@ def await_receipt(link: Connection, pause: Pause = time.sleep) -> None:
         elif pid := link.pid(window):
             _await_idle(link, psutil.Process(pid), pause)
             # Java reads keys on another thread.
-            _await_rest(link, [pid], 4 * REST_SECS, pause)
+            _await_rest(link, [pid], 3 * REST_SECS, pause)
         else:
             pause(BLIND_WAIT_SECS)
     except error.BadWindow:
@@ -45,7 +45,12 @@ def await_receipt(link: Connection, pause: Pause = time.sleep) -> None:
         pause(BLIND_WAIT_SECS)
 
 
-def await_rest(link: Connection, helpers: Sequence[int] = (), pause: Pause = time.sleep) -> None:
+def await_rest(
+    link: Connection,
+    helpers: Sequence[int] = (),
+    pause: Pause = time.sleep,
+    patience: float = REST_SECS,
+) -> None:
     """As `await_receipt`, and then until the application and these processes have gone to sleep.
 
     A ping overtakes what takes a longer way. Chromium hears of a new keymap on a second
@@ -54,7 +59,7 @@ def await_rest(link: Connection, helpers: Sequence[int] = (), pause: Pause = tim
     await_receipt(link, pause)
     with suppress(error.BadWindow):
         if (window := link.focused_window()) and (pid := link.pid(window)):
-            _await_rest(link, [pid, *helpers], REST_SECS, pause)
+            _await_rest(link, [pid, *helpers], patience, pause)
 
 
 def await_thaw(link: Connection, button_mask: int) -> None:
@@ -123,10 +128,14 @@ def _await_idle(link: Connection, process: psutil.Process, pause: Pause) -> None
 def _await_rest(link: Connection, pids: list[int], patience: float, pause: Pause) -> None:
     def rested() -> bool:
         before = activity(pids)
-        for _ in range(2):
+        if before is None:
+            pause(0.001)
+            return False
+        # All may be asleep while the server has yet to pass a key from one to another.
+        for _ in range(4):
             pause(0.001)
             link.x.sync()
-        return before is not None and activity(pids) == before
+        return activity(pids) == before
 
     Clock().wait_for(rested, patience, every=0)
 

@@ -41,7 +41,8 @@ class Typist:
             if keyless:
                 need_spare(layout.spare)
             method = undo.enter_context(closing(find_input_method(self._link, self._note)))
-            cuts = round_keys(text) | {at for at in range(len(text)) if at in stops}
+            round_key = round_keys(text)
+            cuts = round_key | {at for at in range(len(text)) if at in stops}
             # LibreOffice lets an emoji overtake the keys that it has queued.
             cuts |= {at for run in _BEYOND_16_BITS.finditer(text) for at in run.span()}
             for start, end in bursts(text, BURST, cuts):
@@ -52,13 +53,17 @@ class Typist:
                     # Java cuts a key's character to 16 bits.
                     with self._on_clipboard(piece) as offer:
                         self._press_paste(offer)
+                    self._give_back()  # The shortcut may have borrowed a key, and ended our loans.
                     layout = self._keyboard.prepare()
                 else:
                     self._tap(piece, text[end:], layout, method)
+                paced = len(piece) == 1 and end in stops and end not in round_key
                 try:
-                    if method.in_use or not keyless.isdisjoint(piece):
+                    if not keyless.isdisjoint(piece) or (method.in_use and not paced):
                         method.await_delivery()
-                    elif end < len(text) and (end not in stops or piece in "\n\t" or piece[1:]):
+                    elif method.in_use:
+                        method.await_return()
+                    elif end < len(text) and not paced:
                         await_receipt(self._link)
                 except Refused:
                     yield end  # They were sent, even though nothing has read them.
@@ -102,12 +107,12 @@ class Typist:
         clock.wait_for(lambda: clock.now() > offer.taken_at + ASKING_SECS, PATIENCE_SECS)
 
     def _tap(self, piece: str, rest: str, layout: Layout, method: InputMethod) -> None:
-        events: list[tuple[int, int]] = []
+        strokes: list[Stroke] = []
 
-        def deliver(wait: Callable[[], None]) -> None:
-            if events:
-                self._link.fake(*events)
-                events.clear()
+        def deliver(wait: Callable[[], None] = lambda: None) -> None:
+            if strokes:
+                self._link.fake(*(event for stroke in strokes for event in _events(stroke)))
+                strokes.clear()
                 wait()
 
         for at, sym in enumerate(map(keysym, piece)):
@@ -117,11 +122,10 @@ class Typist:
                 method.await_delivery()
                 method.stand_aside()
             stroke = layout.strokes.get(sym) or self._lent[sym]
-            if method.must_wait(same_key=(X.KeyRelease, stroke[-1]) in events[-3:]):
-                deliver(method.await_return)
-            events += [(X.KeyPress, code) for code in stroke]
-            events += [(X.KeyRelease, code) for code in reversed(stroke)]
-        self._link.fake(*events)
+            if method.must_wait(stroke, strokes):
+                deliver(method.await_delivery)
+            strokes.append(stroke)
+        deliver()
 
     def _lend(self, text: str, layout: Layout) -> None:
         """Puts as many of the next missing characters on spare keys as will fit."""
@@ -133,3 +137,7 @@ class Typist:
         self._lent = {}
         self._keymap.give_back()
         self._keymap.restore_locks()
+
+
+def _events(stroke: Stroke) -> list[tuple[int, int]]:
+    return [(X.KeyPress, code) for code in stroke] + [(X.KeyRelease, c) for c in reversed(stroke)]
