@@ -49,11 +49,9 @@ class Typist:
                 piece = text[start:end]
                 if method.take(piece, has_keys=keyless.isdisjoint(piece)):
                     pass
-                elif _BEYOND_16_BITS.match(piece) and programs.is_java(self._link):
-                    # Java cuts a key's character to 16 bits.
+                elif _too_much_for_java(piece, keyless, method) and programs.is_java(self._link):
                     with self._on_clipboard(piece) as offer:
-                        self._press_paste(offer)
-                    self._give_back()  # The shortcut may have borrowed a key, and ended our loans.
+                        self._press_paste(offer, ("shift", "insert"))
                     layout = self._keyboard.prepare()
                 else:
                     self._tap(piece, text[end:], layout, method)
@@ -80,27 +78,29 @@ class Typist:
                 list(self.type(head, ()))
                 shown()
             # Chromium reads the clipboard at the key, and again when the page gets round to it.
-            self._press_paste(offer, shown)
+            self._press_paste(offer, ("ctrl", "v"), shown)
         return True
 
     def _on_clipboard(self, text: str) -> AbstractContextManager[Offer]:
         await_receipt(self._link)
         return self._clipboard.lend(text, programs.focused_pid(self._link))
 
-    def _press_paste(self, offer: Offer, shown: Shown = lambda: True) -> None:
+    def _press_paste(
+        self, offer: Offer, chord: tuple[str, str], shown: Shown = lambda: True
+    ) -> None:
         clock, keyboard = Clock(), self._keyboard
         await_rest(self._link)  # It must have heard of the clipboard's new owner.
         if offer.open:  # A clipboard manager may have put the user's own copy back already.
             try:
-                keyboard.press("ctrl")
-                keyboard.press("v")
+                for key in chord:
+                    keyboard.press(key)
             finally:
-                keyboard.release("v")
-                keyboard.release("ctrl")
+                for key in reversed(chord):
+                    keyboard.release(key)
         if not (clock.wait_for(lambda: offer.taken_at, PATIENCE_SECS) and shown()):
             raise Refused(
                 Reason.UNTYPABLE,
-                "This text has to be pasted, and ctrl+v did not paste it. Look, then type it one "
+                "This text has to be pasted, and the paste was not taken. Look, then type it one "
                 "line at a time.",
             )
         await_rest(self._link)
@@ -137,6 +137,12 @@ class Typist:
         self._lent = {}
         self._keymap.give_back()
         self._keymap.restore_locks()
+
+
+def _too_much_for_java(piece: str, keyless: set[str], method: InputMethod) -> bool:
+    """It cuts a key's character to 16 bits, and may sit idle on keys from an input method."""
+    risky = len(piece) > 1 or piece in keyless
+    return bool(_BEYOND_16_BITS.match(piece)) or (method.in_use and risky)
 
 
 def _events(stroke: Stroke) -> list[tuple[int, int]]:
