@@ -75,6 +75,8 @@ class Session:
     reported_pointer: Point | None = None
     last_result_time: float = 0.0
     own_changes: OwnChanges = field(default_factory=OwnChanges)
+    listings: dict[str, tuple[float, Sample]] = field(default_factory=dict)
+    """For the windows whose controls were last listed: when, and their grey pixels then."""
     last_input: LastInput | None = None
     late_paint: LatePaint = field(default_factory=LatePaint)
 

@@ -9,7 +9,7 @@ from trueaim.errors import BadInput, Reason, Refused, Unsupported
 from trueaim.loop import aiming, control_names, pictures, read_back, report
 from trueaim.loop.accessibility import Listed
 from trueaim.loop.call import Call
-from trueaim.loop.guards import late_effect, outsiders
+from trueaim.loop.guards import late_effect, listing, outsiders
 from trueaim.loop.handlers import keyboard
 from trueaim.loop.handlers.window import find_window, need_showing, photograph
 from trueaim.loop.judging.effects import EffectWatch
@@ -28,6 +28,7 @@ def list_elements(call: Call, action: ElementList) -> None:
     session = call.session
     session.policy.need_unlocked()
     window = find_window(call, action.window)
+    listing.remember(call, window, need_showing(call, window))
     found, covered = _find_controls(call, window)
     words = (action.find or "").casefold().split()
     matches = [one for one in found if all(word in _searched(one[0].element) for word in words)]
@@ -72,6 +73,8 @@ def use_element(call: Call, action: ElementUse) -> None:
         _need_settable(element, value)
     with session.in_foreground():
         late_effect.refuse_repeat(call, action.ref)
+        listed = session.accessibility.references[action.ref].element
+        listing.check(call, window, listed.area, element.area)
         aiming.settle(call, [], session.clock.now(), session.clock.now())
         watch = session.watch_effect()
         session.driver.begin()
