@@ -22,6 +22,7 @@ def refuse(call: Call) -> None:
                 Reason.FOCUS_MOVED if what == TOOK_FOCUS else Reason.SKIPPED,
                 f"Not done: {what} since your last look. Check this frame.",
             )
+        call.say(f"{what.capitalize()}.")
 
 
 def notice(call: Call, *, ours: bool = False) -> str:
