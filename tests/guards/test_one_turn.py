@@ -50,6 +50,8 @@ def test_a_pause_lets_the_pointer_aim_again_in_the_earlier_frame_but_never_keys(
     think()
     assert host.type("never")["refusal"] == "skipped"
     assert host.do("keyboard_type", text="never")["refusal"] == "skipped"
+    assert host.click(PASSWORD)["refusal"] == "skipped", "it was written with the skipped keys"
+    think()
     assert host.click(PASSWORD)["verdict"] == "changed"
     assert host.type("secret", frame=miss["frame"])["refusal"] is None
     assert chat.js("[password.value, chat.value]") == ["secret", ""]

@@ -132,6 +132,7 @@ def test_a_grab_is_current_after_redraws_that_nobody_collected(desktop, browser)
 
 def test_windows_and_the_clipboard(desktop, browser):
     browser.show("<title>A page</title>" + FIELD)
+    desktop.screenshot()
     with closing(open_backend()) as backend:
         (window,) = backend.system.windows()
         assert (window.pid, window.area) == (browser.process.pid, (0, 0, 1280, 720))
