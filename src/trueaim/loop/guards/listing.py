@@ -2,6 +2,7 @@
 
 from trueaim.aim import stale
 from trueaim.aim.geometry import Rect
+from trueaim.aim.pixels import Sample
 from trueaim.aim.stale.witnesses import Witnesses
 from trueaim.aim.target import Target
 from trueaim.errors import Reason, Refused
@@ -35,7 +36,9 @@ def check(call: Call, window: Window, was: Rect, now: Rect) -> None:
         same_focus=False,
     )
     # The tree has vouched for the control itself, so only its context can refuse it.
-    if stale.why_stale(Target(seen, now.centre), session.grey(seen.area), known) == stale.RENAMED:
+    fresh, seen = session.grey(seen.area), Sample(seen.area, seen.pixels.copy())
+    seen.crop(now).pixels[:] = fresh.crop(now).pixels
+    if stale.why_stale(Target(seen, now.centre), fresh, known) == stale.RENAMED:
         raise Refused(
             Reason.BAD_REF,
             "What is beside or above that control has changed, so nothing was done. List the "
