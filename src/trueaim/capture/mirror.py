@@ -103,6 +103,11 @@ class Mirror:
             self.unexplained.extend((now, box) for box in unexplained)
         return Changes(now, moving, unexplained)
 
+    def learn_tick(self, box: Rect, when: float) -> None:
+        """A change that came while an action was being judged, and proved not to be its effect."""
+        self.motion.remember(box, when)
+        self.history.add(Change(when, box, caret=False))
+
     def _update(self, monitor: Rect, dirty: Rect) -> list[change.Patch]:
         new = Sample(dirty, self._capture.grab(dirty))
         old = self.live.crop(dirty)

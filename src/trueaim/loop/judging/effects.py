@@ -206,8 +206,8 @@ class EffectWatch:
                 if suspect.moved_again or (suspect.maybe_clock and any(with_tick)):
                     self._suspects.remove(suspect)
                     self._ignored.add(suspect.box)
-                    self._mirror.motion.remember(suspect.box, suspect.first)
-                    self._mirror.motion.remember(suspect.box, suspect.last)
+                    self._mirror.learn_tick(suspect.box, suspect.first)
+                    self._mirror.learn_tick(suspect.box, suspect.last)
             doubts = [s.first + LEARNING_SECS + 0.1 for s in self._visible() if s.doubtful]
             if not doubts or self._clock.now() >= max(doubts):
                 return
