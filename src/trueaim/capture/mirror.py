@@ -82,6 +82,10 @@ class Mirror:
         self._wait(max(0.0, min(deadline - self._clock.now(), SLICE_SECS)))
         return self.look(learn=learn)
 
+    def pause(self, seconds: float) -> None:
+        """In place of a sleep, so that what changes meanwhile is learned."""
+        self.until(self._clock.now() + seconds, learn=True)
+
     def look(self, *, learn: bool, everywhere: bool = False) -> Changes:
         damage = self._capture.take_damage()
         now = self._clock.now()

@@ -239,15 +239,12 @@ class Engine:
 
     def _need_a_known_frame(self, named: str | None, continues: bool) -> None:
         store = self._frame_store
-        if named and not store.serial_of(named):
+        all_gone = not len(store) and (continues or store.retired)
+        if named and (all_gone or not store.serial_of(named)):
             raise store.missing(named)
-        if not len(store) and (continues or store.retired):
+        if all_gone:
             message = "Your earlier frames are gone, and the desktop may have changed."
-            raise (
-                store.missing(named)
-                if named
-                else Refused(Reason.BAD_FRAME, f"{message} Go on from this new one.")
-            )
+            raise Refused(Reason.BAD_FRAME, f"{message} Go on from this new one.")
 
     def _wrap_up(self, call: Call, request: Request) -> None:
         session, result = call.session, call.result

@@ -55,12 +55,8 @@ def is_in_field_at(session: Session, point: Point, pressed: float) -> bool:
 
 def _await_blink(session: Session, since: float) -> Rect | None:
     mirror, clock = session.mirror, session.clock
-
-    def look(seconds: float) -> None:
-        mirror.until(clock.now() + seconds, learn=True)
-
     left = since + BLINK_SECS - clock.now()
-    blinks = clock.wait_for(lambda: mirror.history.since(since, carets=True), left, look)
+    blinks = clock.wait_for(lambda: mirror.history.since(since, carets=True), left, mirror.pause)
     return blinks[-1].box if blinks else None
 
 

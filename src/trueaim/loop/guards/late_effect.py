@@ -51,12 +51,8 @@ def refuse_repeat(call: Call, what: Point | str) -> None:
             return
     elif what != last.what:
         return
-
-    def look(seconds: float) -> None:
-        session.mirror.until(session.clock.now() + seconds, learn=True)
-
     left = last.began + ANSWER_SECS - session.clock.now() if control else 0
-    if boxes := session.clock.wait_for(lambda: _answers(call, last), left, look):
+    if boxes := session.clock.wait_for(lambda: _answers(call, last), left, session.mirror.pause):
         call.result.late_effect = call.result.late_effect or merge(boxes, 24)[:5]
         session.awaited = None
         raise Refused(
