@@ -1,6 +1,8 @@
 """The installed command against a real desktop. Every call is a process of its own."""
 
+import json
 import os
+import re
 import signal
 import sys
 from pathlib import Path
@@ -14,9 +16,10 @@ from tests.suite.behaviour import UNICODE, YELLOW
 from tests.suite.page import PageStage
 from trueaim import Frame, cli
 from trueaim.aim.geometry import Rect
+from trueaim.cli.verb_words import read_arguments, silent_parser
+from trueaim.errors import BadInput
 from trueaim.protocol.actions import ACTIONS
-from trueaim.protocol.messages import Result
-from trueaim.remote import user_folder
+from trueaim.remote import saved_images, user_folder
 
 
 def image(result):
@@ -133,12 +136,61 @@ def test_keys_never_reach_the_terminal_that_runs_the_verbs(shell, desk):
         assert eventually(lambda: terminal.text) == "y"
 
 
-@pytest.mark.parametrize("word", ["--help", "screenshot"])
-def test_the_client_loads_no_heavy_library(shell, word):
-    done = shell.run(sys.executable, "-X", "importtime", "-m", "trueaim", word)
-    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert (done.returncode, "pydantic" in loaded) == (0, True)
-    assert not loaded & {"numpy", "cv2", "mcp"}
+def test_only_the_first_verb_loads_a_parser_and_none_loads_a_heavy_library(shell):
+    def loaded(*words):
+        done = shell.run(sys.executable, "-X", "importtime", "-m", "trueaim", *words)
+        assert done.returncode == 0
+        names = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+        return names & {"numpy", "cv2", "mcp", "pydantic", "argparse", "logging"}
+
+    assert loaded("--help") == loaded("screenshot") == {"pydantic", "argparse", "logging"}
+    assert loaded("screenshot", "--max-edge", "640") == set()
+
+
+def test_help_and_usage_come_although_a_loop_is_running(shell):
+    shell.json("screenshot")
+    assert shell.script("trueaim click --help").startswith("usage: trueaim click")
+    for words in (["click", "--x"], ["clack"]):
+        done = shell.run("trueaim", *words)
+        assert (done.returncode, done.stderr[:6]) == (2, "usage:")
+    assert shell.json("screenshot", "--max-edge", 3)["refusal"] == "bad_input"
+
+
+def test_paths_and_standard_input_are_the_callers_not_the_loops(shell, tmp_path):
+    traces = tmp_path / "traces"
+    shell.json("screenshot", "--trace", traces)
+    (tmp_path / "list.json").write_text('[{"action": "windows"}]')
+    for source in ("list.json", "- < list.json"):
+        printed = shell.script(f"cd {tmp_path}; trueaim steps --trace traces --json {source}")
+        assert json.loads(printed)["steps"][0]["ran"]
+    assert len(shell.loops()) == len(list(traces.iterdir())) == 1
+
+
+def test_a_loop_that_dies_during_an_action_is_reported_and_not_asked_again(shell, desk):
+    shell.json("screenshot")
+    with shell.start("trueaim", "press", "shift", "--hold-seconds", 100, "--json") as client:
+        eventually(desk.held)
+        shell.loops()[0].kill()
+        assert "may or may not" in json.loads(client.communicate()[0])["text"]
+    assert (client.returncode, shell.loops()) == (1, [])
+    eventually(lambda: not desk.held())
+
+
+def test_a_stalled_loop_does_not_hold_up_the_others(shell):
+    shell.json("screenshot", "--read-only")
+    [stalled] = shell.loops()
+    stalled.suspend()
+    try:
+        assert shell.json("screenshot")["status"] == 0
+    finally:
+        stalled.resume()
+
+
+def test_every_command_but_the_verbs_is_kept_from_the_loops(capsys):
+    with pytest.raises(SystemExit):
+        cli.main(["no-such-command"])
+    offered = re.findall(r"\w+", capsys.readouterr().err.partition("choose from")[2])
+    assert sorted(offered) == sorted([*cli.NOT_VERBS, *ACTIONS])
 
 
 def test_quit_deletes_the_images(shell):
@@ -150,29 +202,15 @@ def test_quit_deletes_the_images(shell):
 
 def test_only_the_latest_images_are_kept(tmp_path, monkeypatch):
     monkeypatch.setattr(user_folder, "folder", lambda: tmp_path)
-    for name in [*range(user_folder.MOST_IMAGES + 5), "../a"]:
-        last = user_folder.save(Frame(f"f{name}", "zoom", Rect(0, 0, 1, 1), 1, 1))
+    for name in [*range(saved_images.MOST_IMAGES + 5), "../a"]:
+        last = saved_images.save(Frame(f"f{name}", "zoom", Rect(0, 0, 1, 1), 1, 1))
     kept = list((tmp_path / "images").iterdir())
-    assert (len(kept), last in kept) == (user_folder.MOST_IMAGES, True)
+    assert (len(kept), last in kept) == (saved_images.MOST_IMAGES, True)
 
 
-@pytest.fixture
-def asked(monkeypatch):
-    """What a command line asks of the loop, with no loop there."""
-    requests = []
-
-    class Listening:
-        def perform(self, request, cancel=None, progress=None):
-            if request.rejected:
-                return Result(action=request.action, refusal=request.rejected[0])
-            requests.append({k: v for k, v in request.arguments.items() if v is not None})
-            return Result(action=request.action)
-
-        def close(self):
-            pass
-
-    monkeypatch.setattr("trueaim.remote.background.open_background", lambda _: Listening())
-    return lambda *words: (cli.main(words), *requests[-1:])
+def asked(words):
+    arguments = read_arguments(*silent_parser().parse_known_args(words), read=None)
+    return {name: value for name, value in arguments.items() if value is not None}
 
 
 @pytest.mark.parametrize(
@@ -186,13 +224,14 @@ def asked(monkeypatch):
         (["drag", "--via", "[[1, 2]]"], {"via": [[1, 2]]}),
     ],
 )
-def test_words_become_arguments(asked, words, arguments):
-    assert asked(*words) == (0, arguments)
+def test_words_become_arguments(words, arguments):
+    assert asked(words) == arguments
 
 
 @pytest.mark.parametrize("words", [["click", "1", "2", "--x", "3"], ["drag", "--via", "[[1,"]])
-def test_unclear_words_ask_nothing(asked, words):
-    assert asked(*words) == (2,)
+def test_unclear_words_ask_nothing(words):
+    with pytest.raises(BadInput):
+        asked(words)
 
 
 @pytest.mark.parametrize("name", ACTIONS)

@@ -172,10 +172,10 @@ def test_the_password_comes_from_the_environment_or_a_file(locked, tmp_path, mon
 
     monkeypatch.setenv("TRUEAIM_VNC_PASSWORD", "s3cret")
     assert look().frame
-    loop = LoopAddress.of({})
+    loop = LoopAddress.of({}).stem
     monkeypatch.setenv("TRUEAIM_VNC_PASSWORD", "wrong")
     assert "Check the password" in look().text
-    assert LoopAddress.of({}) != loop
+    assert LoopAddress.of({}).stem != loop
     monkeypatch.delenv("TRUEAIM_VNC_PASSWORD")
     assert "wants a password" in look().text
     assert look(password_file=file).frame

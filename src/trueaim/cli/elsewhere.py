@@ -4,11 +4,14 @@ import argparse
 import json
 import os
 import sys
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
 from trueaim.cli.endings import on_ending
 from trueaim.cli.options import Commands
+from trueaim.cli.verbs import obey
 from trueaim.errors import BadInput
 from trueaim.protocol.messages import Entrance
 from trueaim.targets import check_options, open_entrance
@@ -49,7 +52,9 @@ def _loop(arguments: argparse.Namespace) -> None:
     from trueaim.remote.listener import listen
 
     on_ending(_unwind)
-    listen(LoopAddress(arguments.place), lambda: _open(arguments.options), _idle_secs())
+    place, idle_secs = LoopAddress(arguments.place), _idle_secs()
+    with closing(_open(arguments.options)) as entrance:
+        listen(place, partial(obey, entrance, arguments.options, place.used), idle_secs)
 
 
 def _unwind(number: int, _: object) -> NoReturn:

@@ -1,28 +1,21 @@
 """Reaches the background loop for some options, and starts it if there is none."""
 
 import json
-import os
 import subprocess
 import sys
 from contextlib import closing, suppress
-from functools import partial
 from typing import Any
 
 from trueaim.clock import Clock
 from trueaim.errors import Reason, Refused
-from trueaim.protocol.messages import Entrance
 from trueaim.remote import user_folder
 from trueaim.remote.address import LoopAddress
-from trueaim.remote.client import Check, Client
+from trueaim.remote.listener import QUIT
 from trueaim.remote.pipe import last_words
-from trueaim.remote.wire import QUIT, Channel
+from trueaim.remote.saved_images import forget_images
+from trueaim.remote.wire import Channel
 
 START_SECS = 60
-
-
-def open_background(options: dict[str, Any]) -> Entrance:
-    """`options` are those of `connect`, as JSON values. Closing this leaves the loop running."""
-    return Client(partial(_dial, options), caller=os.getpid(), marker=LoopAddress.of(options).used)
 
 
 def quit_all() -> int:
@@ -35,11 +28,12 @@ def quit_all() -> int:
             channel.poll(START_SECS)
     for marker in user_folder.folder().glob("*.used"):
         marker.unlink(missing_ok=True)
-    user_folder.forget_images()
+    forget_images()
     return len(channels)
 
 
-def _dial(options: dict[str, Any], _: Check) -> Channel:
+def reach(options: dict[str, Any]) -> Channel:
+    """`options` are those of `connect`, as JSON values."""
     place = LoopAddress.of(options)
     if channel := place.connect():
         return channel

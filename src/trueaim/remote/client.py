@@ -1,11 +1,10 @@
-"""The caller's end of the wire: an entrance whose loop is in another process."""
+"""The caller's end of the wire: an entrance whose loop is on another machine."""
 
 import atexit
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
@@ -26,22 +25,19 @@ Dial = Callable[[Check], Channel]
 POLL_SECS = 0.02
 CANCEL_SECS = 5.0
 LOOK_AGAIN = "Held keys are released, and earlier frames are gone. Take a screenshot."
+DROPPED = (
+    "The link dropped. The action may or may not have been carried out, and was not sent again. "
+    + LOOK_AGAIN
+)
 _BROKEN = (EOFError, OSError, ValidationError)
 
 
 class Client:
     """Dials on first use, and again after the link has dropped."""
 
-    def __init__(
-        self,
-        dial: Dial,
-        observer: "Observer | None" = None,
-        caller: int | None = None,
-        marker: Path | None = None,
-    ) -> None:
-        """`marker` is a file that tells later clients that frames have been returned."""
-        self._dial, self._observer, self._caller = dial, observer, caller
-        self._marker, self._continues = marker, marker is not None and marker.exists()
+    def __init__(self, dial: Dial, observer: "Observer | None" = None) -> None:
+        self._dial, self._observer = dial, observer
+        self._continues = False
         self._channel: Channel | None = None
         self._lock = threading.Lock()
         self._closed = False
@@ -88,17 +84,16 @@ class Client:
 
     def _run(self, action: Action, request: Request, check: Check) -> Result:
         arguments = action.model_dump(mode="json", exclude_unset=True)
-        ours = {"arguments": arguments, "caller": self._caller, "continues": self._continues}
+        self._continues |= request.continues
+        # A process id of this machine means nothing on the far one.
+        ours = {"arguments": arguments, "caller": None, "continues": self._continues}
         try:
             result = self._send(action, request.model_copy(update=ours), check)
         except Refused as refusal:
             rejected = request.rejecting(refusal.reason, refusal.message)
             # Without a link, the next loop has none of our frames, and refuses input anyway.
             return self._reject(rejected, check) if self._channel else _refusal(rejected)
-        if result.frames and not self._continues:
-            self._continues = True
-            if self._marker:
-                self._marker.touch(0o600)
+        self._continues |= bool(result.frames)
         return result
 
     def _reject(self, request: Request, check: Check) -> Result:
@@ -132,10 +127,7 @@ class Client:
             return result
         except _BROKEN:
             self._hang_up()
-            raise Unavailable(
-                "The link dropped. The action may or may not have been carried out, and was not "
-                f"sent again. {LOOK_AGAIN}"
-            ) from None
+            raise Unavailable(DROPPED) from None
         except KeyboardInterrupt:
             with suppress(*_BROKEN):
                 self._cancel(channel)

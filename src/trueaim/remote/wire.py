@@ -1,4 +1,4 @@
-"""What crosses between a caller and a loop in another process, and the loop's end of it.
+"""What crosses between a caller and a loop on another machine, and the loop's end of it.
 
 The caller sends one `Request` and waits for its `Result`, both as JSON. In between it may send
 `CANCEL`, and hear `STEP`. Hanging up cancels too. Nothing is ever sent twice.
@@ -13,7 +13,6 @@ from trueaim.errors import Reason, log_failure
 from trueaim.protocol.messages import Entrance, Request, Result
 
 CANCEL = b"cancel"
-QUIT = b"quit"
 STEP = b"step"
 """One more step of a list is over."""
 PULSE = b""
@@ -32,24 +31,30 @@ class Channel(Protocol):
     def close(self) -> None: ...
 
 
-def serve(entrance: Entrance, channel: Channel, patience_secs: float | None = None) -> bool:
-    """Answers until the caller hangs up or falls silent. True if it asked the loop to end."""
+def serve(entrance: Entrance, channel: Channel, patience_secs: float) -> None:
+    """Answers until the caller hangs up or falls silent."""
     cancel = threading.Event()
     try:
         with suppress(EOFError, OSError):
             while channel.poll(patience_secs):
                 message = channel.recv_bytes()
-                if message == QUIT:
-                    return True
                 if message == CANCEL:
                     cancel.set()
                 elif message != PULSE:
                     cancel = threading.Event()
                     job = entrance, Request.model_validate_json(message), cancel, channel
                     threading.Thread(target=_answer, args=job, daemon=True).start()
-        return False
     finally:
         cancel.set()
+
+
+def failure(action: str, error: Exception) -> Result:
+    log_failure(logging.getLogger(__name__), "An action", error)
+    text = (
+        f"trueaim failed ({type(error).__name__}), perhaps part of the way through. "
+        "Take a screenshot before you repeat anything."
+    )
+    return Result(action=action, refusal=Reason.FAILED, text=text)
 
 
 def _answer(
@@ -62,11 +67,6 @@ def _answer(
     try:
         reply = entrance.perform(request, cancel, progress).model_dump_json()
     except Exception as error:
-        log_failure(logging.getLogger(__name__), "An action", error)
-        text = (
-            f"trueaim failed ({type(error).__name__}), perhaps part of the way through. "
-            "Take a screenshot before you repeat anything."
-        )
-        reply = Result(action=request.action, refusal=Reason.FAILED, text=text).model_dump_json()
+        reply = failure(request.action, error).model_dump_json()
     with suppress(OSError):
         channel.send_bytes(reply.encode())
