@@ -14,6 +14,7 @@ def test_the_docs_list_each_refusal_code_once():
 def test_every_import_of_ours_that_the_docs_show_works():
     pages = [PROJECT / "README.md", *PROJECT.glob("docs/*.md")]
     code = "".join(block for page in pages for block in examples(page, "python"))
+    code += "".join(file.read_text(encoding="utf-8") for file in PROJECT.glob("examples/*.py"))
     imports = set(re.findall(r"^from trueaim.*", code, re.MULTILINE))
     assert len(imports) > 10
     exec("\n".join(imports), {})

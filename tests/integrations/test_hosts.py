@@ -78,8 +78,9 @@ class User:
         return done
 
     def follow(self, host):
-        [recipe] = [block for block in examples("docs/hosts.md", "sh") if f"{host} " in block]
-        for line in recipe.splitlines():
+        recipes = examples("docs/hosts.md", "sh")[0].split("\n\n")
+        [recipe] = [lines for lines in recipes if f"{host} " in lines]
+        for line in recipe.replace(" && ", "\n").splitlines()[1:]:
             # Gemini CLI takes a yes from a flag when there is no terminal.
             consent = " --consent" if host == "gemini" else ""
             self.run(line + consent, self._checkout, answers="y\n")

@@ -40,7 +40,9 @@ def test_the_skill_keeps_to_the_specification_and_the_manifests_find_it():
     assert len(body.splitlines()) < 500
 
 
-@pytest.mark.parametrize("recipe", examples("docs/hosts.md", "json"), ids=["VS Code", "Cursor"])
+@pytest.mark.parametrize(
+    "recipe", examples("docs/hosts.md", "json")[0].splitlines(), ids=["VS Code", "Cursor"]
+)
 def test_an_editors_recipe_starts_the_server(recipe, desk, hits):
     [servers] = json.loads(recipe.replace("${env:DISPLAY}", desk.name)).values()
     server = servers["trueaim"]

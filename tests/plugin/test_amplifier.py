@@ -9,7 +9,7 @@ from amplifier_core.testing import MockContextManager, MockCoordinator
 from amplifier_core.validation import ToolValidator
 
 from tests.plugin.scripted import Seen
-from tests.plugin.test_examples import examples
+from tests.rig.shell import PROJECT
 from tests.rig.sight import find
 from trueaim.plugin.amplifier import mount
 
@@ -22,7 +22,7 @@ def test_the_module_passes_amplifiers_validator(desk):
 
 
 def test_the_documented_plan_loads_and_hits_the_dot(desk, page):
-    [entry] = yaml.safe_load(next(examples("yaml")).values[1])["tools"]
+    [entry] = yaml.safe_load((PROJECT / "examples/amplifier.yaml").read_text())["tools"]
 
     async def session():
         coordinator = MockCoordinator()

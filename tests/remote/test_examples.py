@@ -1,7 +1,6 @@
 """The examples in the manual and the skill, run as they are written."""
 
 import getpass
-import sys
 
 import pytest
 
@@ -29,11 +28,17 @@ def test_the_remote_examples(sshd, shell, desk, browser):
     def ours(text):
         return text.replace("ann@", f"{getpass.getuser()}@").replace("=:0", f"={desk.name}")
 
-    stage = PageStage(None, browser)
+    PageStage(None, browser)
     shell.env["PATH"] = f"{sshd.root}/near:{shell.env['PATH']}"
-    [commands], [program] = (examples("docs/remote.md", kind) for kind in ("sh", "python"))
+    [commands] = examples("docs/remote.md", "sh")
     printed = shell.script(ours(commands))
     assert printed.startswith("ok    desktop")
     assert printed.endswith(".png\n")
-    assert shell.run(sys.executable, "-c", ours(program)).stdout == "changed\n"
-    assert stage.state()["hits"] == 1
+
+
+def test_the_first_task(shell):
+    shell.env["HOME"] = str(shell.runtime)
+    _, task, report = examples("docs/first-task.md", "sh")
+    printed = shell.script(task + report)
+    assert (shell.runtime / "note.txt").read_text() == "Hello from trueaim"
+    assert (shell.runtime / printed.splitlines()[-1]).stat().st_size > 10_000

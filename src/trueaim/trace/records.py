@@ -13,7 +13,7 @@ from trueaim.aim.frames import Grid
 from trueaim.aim.geometry import Point, Rect
 
 VERSION = 2
-"""Version 1 is the same, less each step's `evidence`."""
+"""Version 1 is the same, less `evidence`, `turn`, `in_list`, `mode` and `told`."""
 LOG_NAME = "trace.jsonl"
 FARTHEST = 10**6
 STOPPED = "The agent stopped here."
@@ -41,6 +41,7 @@ class Header(Record):
     format: Literal["trueaim-trace"]
     version: int
     started: Seconds = 0
+    """Unix time."""
     label: str | None = None
     mode: str | None = None
     """If the run is one attempt of a benchmark, in which mode."""
@@ -67,6 +68,8 @@ class Image(Record):
 
 
 class Aim(Record):
+    """The point as given, the screen pixel that it means, and where the pointer really went."""
+
     frame: str
     x: float
     y: float
@@ -75,6 +78,8 @@ class Aim(Record):
 
 
 class Change(Record):
+    """Shares run from 0 to 1. What is `ignored` is motion."""
+
     near_share: float
     display_share: float
     areas: list[Area]
@@ -82,6 +87,8 @@ class Change(Record):
 
 
 class Nearby(Record):
+    """A control near a click that changed nothing."""
+
     label: str
     area: Area
 
@@ -110,13 +117,17 @@ class Evidence(Record):
     ended: float
     changes: list[Sighting] = Field(default_factory=list)
     moves: list[Move] = Field(default_factory=list)
+    """Of our own pointer."""
     busy: list[tuple[float, float]] = Field(default_factory=list)
+    """When the application was at work."""
     events: list[str] = Field(default_factory=list)
+    """What the platform told."""
 
 
 class StepRecord(Record):
     type: Literal["step"] = "step"
     step: int
+    """From 1."""
     seconds: Seconds
     """From the start of the run to the end of this action."""
     turn: int | None = None
@@ -125,8 +136,10 @@ class StepRecord(Record):
     """It is part of the next `steps` action, whose result is all that the model got."""
     action: str
     arguments: dict[str, Value] = Field(default_factory=dict)
+    """Those at their defaults are left out."""
     grid: Grid = "pixels"
     anchored: bool = False
+    """The caller's coordinates stay with the last screenshot."""
     text: str = ""
     verdict: str | None = None
     refusal: str | None = None
@@ -138,6 +151,7 @@ class StepRecord(Record):
     nearby: list[Nearby] = Field(default_factory=list)
     scrolled: Spot | None = None
     late_effect: list[Area] = Field(default_factory=list)
+    """What changed after the previous action's verdict."""
     facts: dict[str, Value] = Field(default_factory=dict)
     milliseconds: dict[str, float] = Field(default_factory=dict)
 
@@ -148,7 +162,10 @@ class StepRecord(Record):
 
 
 class Pair(Record):
-    """A region before and after a step, without marks. Of a stale refusal: then and now."""
+    """A region before and after a step, without marks. Of a stale refusal: then and now.
+
+    Its line may come after those of later steps.
+    """
 
     type: Literal["pair"] = "pair"
     step: int
@@ -159,7 +176,7 @@ class Pair(Record):
 
 
 class Truth(Record):
-    """What the application itself says of a step."""
+    """What the application itself says of a step. The last one for a step counts."""
 
     type: Literal["truth"] = "truth"
     step: int
