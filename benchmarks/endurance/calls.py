@@ -1,9 +1,9 @@
 """Random tool calls, each with the events that the page must see if it is carried out."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from benchmarks.endurance.stage import FIELD
+from benchmarks.endurance.stage import DEAD, FIELD, NAMES, ROWS
 
 ASCII = "".join(map(chr, range(32, 127))) + "\n"
 ALPHABETS = [ASCII, ASCII, ASCII, "abc XYZ äöüßéèñç€", "привет МИР λόγος", "日本語한글 😀🎯 az"]
@@ -31,6 +31,7 @@ BAD = [
     ("window_set", {"window": "nothing"}),
     ("wait", {"seconds": -1}),
     ("no_such_tool", {}),
+    ("steps", {"steps": [{"action": "click", "x": 300, "y": 500}, {"action": "fly"}]}),
 ]
 
 
@@ -39,6 +40,9 @@ class Call:
     tool: str
     arguments: dict = field(default_factory=dict)
     events: list = field(default_factory=list)
+    verdict: str = "changed"
+    """What the page's own rules make true, if the call gets a verdict."""
+    steps: list = field(default_factory=list)
     must_refuse: bool = False
     cancelled: bool = False
     reply: dict | None = None
@@ -46,6 +50,15 @@ class Call:
     @property
     def facts(self):
         return (self.reply or {}).get("result", {}).get("_meta", {}).get("trueaim", {})
+
+    @property
+    def parts(self):
+        """A list's steps as calls, each with its own part of the reply. Otherwise, itself."""
+        if "steps" not in self.facts:
+            return [self]
+        told = [({} if s["ran"] else {"refusal": "skipped"}) | s for s in self.facts["steps"]]
+        replies = [{"result": {"_meta": {"trueaim": facts}}} for facts in told]
+        return [replace(step, reply=reply) for step, reply in zip(self.steps, replies, strict=True)]
 
 
 class Picture(NamedTuple):
@@ -55,18 +68,18 @@ class Picture(NamedTuple):
     area: tuple
     scale: int = 1
 
-    def spot(self, random, margin=(0, 0)):
-        """A screen pixel in the field, and coordinates in this frame that name it."""
+    def spot(self, random, margin=(0, 0), within=FIELD):
+        """A screen pixel within that area, and coordinates in this frame that name it."""
         pixel, given = [], []
         for axis in (0, 1):
             start, size = self.area[axis], self.area[axis + 2]
-            end = min(start + size, FIELD[axis] + FIELD[axis + 2]) - margin[axis]
-            pixel.append(random.randrange(max(start, FIELD[axis]), end))
+            end = min(start + size, within[axis] + within[axis + 2]) - margin[axis]
+            pixel.append(random.randrange(max(start, within[axis]), end))
             given.append((pixel[-1] - start) * self.scale + int(random.random() * self.scale))
         return pixel, given
 
-    def aim(self, random):
-        pixel, (x, y) = self.spot(random)
+    def aim(self, random, within=FIELD):
+        pixel, (x, y) = self.spot(random, within=within)
         return "{},{}".format(*pixel), {"x": x, "y": y, "frame": self.frame}
 
 
@@ -81,6 +94,38 @@ def click(random, picture):
     )
 
 
+def miss(random, picture):
+    at, aim = picture.aim(random, DEAD)
+    return Call("mouse_click", aim, [f"press left {at}", f"release left {at}"], "unchanged")
+
+
+def label(random, picture):
+    name = random.choice(NAMES + ROWS)
+    words = {"label": name} if name in NAMES else {"label": "Delete", "near": name}
+    events = [f"press left {name}", f"release left {name}"]
+    return Call("mouse_click", words | {"frame": picture.frame}, events)
+
+
+def unclear_label(random, picture):
+    words = {"label": random.choice(["Delete", "Archive all"]), "frame": picture.frame}
+    return Call("mouse_click", words, must_refuse=True)
+
+
+def steps(random, picture):
+    """A list, of which no step after a miss may run."""
+    makers = random.choices(list(IN_LISTS), list(IN_LISTS.values()), k=random.randint(2, 6))
+    parts = [make(random, picture) for make in makers]
+    for part in parts[makers.index(miss) + 1 :] if miss in makers else ():
+        part.must_refuse = True
+    listed = [
+        {"action": part.tool.partition("_")[2]}
+        | {name: value for name, value in part.arguments.items() if name != "frame"}
+        for part in parts
+    ]
+    events = [event for part in parts if not part.must_refuse for event in part.events]
+    return Call("steps", {"steps": listed, "frame": picture.frame}, events, steps=parts)
+
+
 def drag(random, picture):
     (start, first), (end, last) = picture.aim(random), picture.aim(random)
     ends = {"start_x": first["x"], "start_y": first["y"], "end_x": last["x"], "end_y": last["y"]}
@@ -93,8 +138,10 @@ def move(random, picture):
 
 
 def scroll(random, picture):
-    direction = random.choice(["up", "down"])
-    return Call("mouse_scroll", picture.aim(random)[1] | {"direction": direction})
+    direction, amount = random.choice(["up", "down", "left", "right"]), random.randint(1, 5)
+    at, aim = picture.aim(random)
+    arguments = aim | {"direction": direction, "amount": amount}
+    return Call("mouse_scroll", arguments, [f"wheel {direction} {at}"] * amount)
 
 
 def write(random, _, longest=20):
@@ -119,6 +166,11 @@ def wait(random, _):
     return Call("wait", {"seconds": 0.02, "until": random.choice(["time", "change", "still"])})
 
 
+def fence():
+    """Does nothing, but has a reply."""
+    return Call("wait", {"seconds": 0.01, "show": "none"})
+
+
 def windows(*_):
     return Call("window_list")
 
@@ -131,6 +183,8 @@ def bad(random, _):
     return Call(*random.choice(BAD), must_refuse=True)
 
 
-USUAL = {click: 16, drag: 1, move: 4, scroll: 3, write: 8, press: 6}
-USUAL |= {wait: 3, windows: 8, clipboard: 8, bad: 22}
-LASTING = [drag, write_much, hold]
+IN_LISTS = {click: 8, write: 4, press: 3, scroll: 2, label: 2, miss: 1}
+OVER_VNC = {click: 16, drag: 1, move: 4, scroll: 4, write: 8, press: 6, label: 3, steps: 3}
+OVER_VNC |= {wait: 3, bad: 16}
+LOCAL = OVER_VNC | {windows: 8, clipboard: 8}
+LASTING = [drag, write_much, hold, steps]

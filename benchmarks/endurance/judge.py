@@ -2,13 +2,20 @@
 
 from statistics import median
 
-SLACK = {"megabytes": 10, "threads": 0, "descriptors": 0, "children": 0}
+# Threads and descriptors come and go with the indicator, so it is their floor that a leak raises.
+LEVELS = {
+    "megabytes": (median, 10),
+    "threads": (min, 0),
+    "descriptors": (min, 0),
+    "children": (min, 0),
+}
+"""How each is summed up, and by how much that may rise."""
 
 
 def accounts_for(calls, events):
     """True if the events are the calls' own, in the calls' order, with nothing left over."""
     reached = {0}
-    for call in calls:
+    for call in (part for whole in calls for part in whole.parts):
         reached = {end for start in reached for end in _ends(call, events, start)}
     return len(events) in reached
 
@@ -33,7 +40,9 @@ def _ends(call, events, start):
 
 def growth(samples):
     """What is higher in the last three tenths than in the three after the first, which warms up."""
-    for name, slack in SLACK.items():
-        early, late = (median(s[name] for s in part) for part in (samples[1:4], samples[-3:]))
+    tenth = len(samples) // 10
+    parts = samples[tenth : 4 * tenth], samples[-3 * tenth :]
+    for name, (level, slack) in LEVELS.items():
+        early, late = (level(sample[name] for sample in part) for part in parts)
         if late > early + slack:
             yield f"{name} grew from {early} to {late}"

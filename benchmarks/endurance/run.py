@@ -1,30 +1,30 @@
-"""Rounds of calls to one server. After each, the page and the X server are asked what happened."""
+"""Rounds of calls on one desktop. After each, the page and the X server are asked what happened."""
 
 import time
-from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
-
-import psutil
+from itertools import permutations
 
 from benchmarks.endurance import calls, judge
 from benchmarks.endurance.calls import Call, Picture
 
-DEADLINE_SECS = 30
 LAYOUTS = ["us", "de", "fr", "ru", "gb", "es", "us -variant dvorak"]
 ZOOM = (200, 120)
 
 
 class Run:
-    def __init__(self, stage, server, random):
-        self.stage, self.server, self.random = stage, server, random
-        self.actions, self.slowest_secs, self.violations = 0, 0.0, []
-        self.rounds, self.outcomes, self.seen = Counter(), Counter(), Counter()
-        self.picture, self._surprised = None, False
-        self._waiting, self._reader = {}, ThreadPoolExecutor(1)
+    """The first of `lines` is the server in use."""
+
+    def __init__(self, stage, lines, usual, rounds, random, tally):
+        self.stage, self.lines, self.random, self.tally = stage, lines, random, tally
+        self._usual_calls, self._rounds = usual, rounds
+        self.look()
+
+    @property
+    def line(self):
+        return self.lines[0]
 
     def play(self):
-        kind = self.random.choices(list(ROUNDS), list(ROUNDS.values()))[0]
-        self.rounds[kind.__name__] += 1
+        kind = self.random.choices(list(self._rounds), list(self._rounds.values()))[0]
+        self.tally.rounds[kind.__name__] += 1
         kind(self)
 
     def single(self):
@@ -33,8 +33,8 @@ class Run:
     def overlap(self):
         self._do(*self._usual(self.random.randint(2, 6)))
 
-    def look(self):
-        index = int(self.random.random() * len(self.stage.monitors))
+    def look(self, display=None):
+        index = int(self.random.random() * len(self.stage.monitors)) if display is None else display
         self._do(call := Call("screenshot", {"display": index + 1}))
         self.picture = Picture(call.facts["frame"], self.stage.monitors[index])
 
@@ -49,22 +49,52 @@ class Run:
         (start, first), (end, last) = self.picture.aim(self.random), self.picture.aim(self.random)
         down = Call("mouse_button", first | {"state": "down"}, [f"press left {start}"])
         up = Call("mouse_button", last | {"state": "up"}, [f"release left {end}"])
-        self._do(down, Call("window_list"), up)
+        self._do(down, calls.fence(), up)
+
+    def surprise(self):
+        """Input that was sent with a miss, or with a label that is unclear, must not go in."""
+        first = self.random.choice([calls.miss, calls.miss, calls.miss, calls.unclear_label])
+        self._do(first(self.random, self.picture), *self._doomed())
+
+    def stale_target(self):
+        """Two buttons change places after the look."""
+        self.look(len(self.stage.monitors) - 1)
+        x, y = self.stage.browser.js("swap()")
+        self.stage.browser.painted()
+        aim = {"x": x - self.picture.area[0], "y": y, "frame": self.picture.frame}
+        self._do(Call("mouse_click", aim, must_refuse=True), *self._doomed())
+        self.look()
 
     def cancel(self):
         """Cancels a call under way and, at times, one that is queued behind it."""
         first = self.random.choice([*calls.LASTING, calls.click])(self.random, self.picture)
         batch = [first, *self._usual(self.random.randint(0, 2))]
-        numbers = self._start(*batch)
+        self.line.start(*batch)
         time.sleep(self.random.uniform(0, 0.2))
-        for call, number in zip(batch, numbers, strict=True):
+        for call in batch:
             if call is first or self.random.random() < 0.5:
-                call.cancelled = True
-                self.server.send("notifications/cancelled", requestId=number)
+                self.line.cancel(call)
         # A cancelled call gets no reply, but it has ended by the time that the next one has.
-        self._start(last := Call("window_list"))
-        self._finish(*batch, last)
-        self._check(*batch, last)
+        self.line.start(calls.fence())
+        self._check(self._finish(self.line))
+
+    def contend(self):
+        """Both servers send input at once. Just one's may go in. Then they change places."""
+        batches = []
+        for _ in self.lines:
+            self.lines.reverse()
+            self.look()
+            self.line.catch_up()
+            make = self.random.choice([calls.click, calls.write_much])
+            batches.append((self.line, make(self.random, self.picture)))
+        for line, call in batches:
+            line.start(call)
+        replies = [self._finish(line, "contended") for line, _ in batches]
+        if (done := sum("refusal" not in call.facts for _, call in batches)) != 1:
+            self.tally.fail(f"{done} of two servers' calls went in")
+        self._check(*replies)
+        self.lines.reverse()
+        self.look()
 
     def switch_layout(self):
         self.stage.desk.run("setxkbmap", "-variant", "", *self.random.choice(LAYOUTS).split())
@@ -85,27 +115,33 @@ class Run:
 
     def restart_display(self):
         self._interrupt(self.stage.close)
-        self._start(blind := Call("screenshot", must_refuse=True))
-        self._finish(blind)
+        for line in self.lines:
+            line.start(Call("screenshot", must_refuse=True))
+            self._finish(line)
         self.stage.start_display()
         self._forget_picture()
 
-    def usage(self):
-        process = psutil.Process(self.server.process.pid)
-        return {
-            "megabytes": round(process.memory_info().rss / 1e6),
-            "threads": process.num_threads(),
-            "descriptors": process.num_fds(),
-            "children": len(process.children(recursive=True)),
-        }
-
-    def fail(self, what):
-        self.violations.append(what)
-        print(f"VIOLATION at action {self.actions}: {what}", flush=True)
+    def cut_link(self):
+        call = self._interrupt(self.stage.relay.cut)
+        self.line.start(Call("screenshot"))
+        self._finish(self.line, "interrupted")
+        self.stage.await_release()
+        if "refusal" in call.facts:
+            call.reply = None  # The server cannot know how much of it arrived.
+        self._check([call])
+        self.look()
 
     def _usual(self, count):
-        makers = self.random.choices(list(calls.USUAL), list(calls.USUAL.values()), k=count)
+        kinds = self._usual_calls
+        makers = self.random.choices(list(kinds), list(kinds.values()), k=count)
         return [make(self.random, self.picture) for make in makers]
+
+    def _doomed(self):
+        makers = self.random.sample([calls.click, calls.write, calls.press, calls.label], 2)
+        doomed = [make(self.random, self.picture) for make in makers]
+        for call in doomed:
+            call.must_refuse = True
+        return doomed
 
     def _forget_picture(self):
         outdated = calls.click(self.random, self.picture)
@@ -114,84 +150,53 @@ class Run:
         self.look()
 
     def _interrupt(self, blow):
-        """The page's record dies with it, so this one call's events go unchecked."""
-        self._start(call := self.random.choice(calls.LASTING)(self.random, self.picture))
+        """Where the page's record dies with it, this one call's events go unchecked."""
+        self.line.start(call := self.random.choice(calls.LASTING)(self.random, self.picture))
         time.sleep(self.random.uniform(0, 0.2))
         blow()
-        self._finish(call, outcome="interrupted")
+        self._finish(self.line, "interrupted")
+        return call
 
     def _do(self, *batch):
-        self._start(*batch)
-        self._finish(*batch)
-        self._check(*batch)
+        self.line.start(*batch)
+        self._check(self._finish(self.line))
 
-    def _start(self, *batch):
-        if self._surprised and not self._waiting:
-            self._catch_up()
+    def _finish(self, line, outcome=None):
+        batch = line.finish()
         for call in batch:
-            self.actions += 1
-            self._waiting[self.actions] = call
-            self.server.start(self.actions, call.tool, **call.arguments)
-        return list(self._waiting)[-len(batch) :]
+            self.tally.count(line, call, outcome)
+        return batch
 
-    def _catch_up(self):
-        """As a model would, shows that it has read of the surprise by naming a newer frame."""
-        frame = self.server.call("screenshot")["_meta"]["trueaim"].get("frame")
-        self.server.call("zoom", x=0, y=0, width=9, height=9, frame=frame)
-        self._surprised = frame is None
-
-    def _finish(self, *batch, outcome=None):
-        while any(not (call.reply or call.cancelled) for call in batch):
-            began = time.monotonic()
-            try:
-                reply = self._reader.submit(self.server.read).result(DEADLINE_SECS)
-            except TimeoutError:
-                raise TimeoutError(f"no reply in {DEADLINE_SECS} s to {batch}") from None
-            self.slowest_secs = max(self.slowest_secs, time.monotonic() - began)
-            self._waiting[reply["id"]].reply = reply
-        self._waiting.clear()
-        for call in batch:
-            skipped = self._surprised and call.facts.get("refusal") == "skipped"
-            self.outcomes[outcome or ("rightly skipped" if skipped else _outcome(call))] += 1
-            self._surprised |= "resume" in call.facts or not call.facts
-            if call.reply and not call.facts and not call.cancelled:
-                self.fail(f"the server failed: {call}")
-            elif call.must_refuse and call.facts and "refusal" not in call.facts:
-                self.fail(f"not refused: {call.tool} {call.arguments}")
-
-    def _check(self, *batch):
+    def _check(self, *batches):
+        """The batches are of different servers, and may have gone in any order."""
         self._check_hands()
         events = self.stage.events()
-        self.seen.update(event.split()[0] for event in events)
-        if not judge.accounts_for(batch, events):
-            asked = [
-                (call.tool, call.arguments, _outcome(call), call.facts.get("verdict"))
-                for call in batch
-            ]
-            self.fail(f"the page saw {events} after {asked}")
+        self.tally.seen.update(event.split()[0] for event in events)
+        orders = [[call for batch in order for call in batch] for order in permutations(batches)]
+        if not any(judge.accounts_for(order, events) for order in orders):
+            asked = [(call.tool, call.arguments, call.facts.get("refusal")) for call in orders[0]]
+            self.tally.fail(f"through {self.line.name}, the page saw {events} after {asked}")
 
     def _check_hands(self):
         if stuck := self.stage.stuck():
-            self.fail(f"stuck: {stuck}")
+            self.tally.fail(f"stuck: {stuck}")
 
 
-def _outcome(call):
-    if not call.facts:
-        return "cancelled"
-    if "refusal" not in call.facts:
-        return "done"
-    return "rightly refused" if call.must_refuse else f"refused as {call.facts['refusal']}"
-
-
-ROUNDS = {
+ANYWHERE = {
     Run.single: 560,
     Run.look: 200,
     Run.overlap: 110,
     Run.zoom_and_click: 50,
     Run.cancel: 40,
+    Run.surprise: 25,
+    Run.stale_target: 10,
     Run.carry: 8,
+    Run.crash_application: 3,
+}
+LOCAL = ANYWHERE | {
+    Run.contend: 20,
     Run.switch_layout: 15,
     Run.change_monitors: 6,
-    Run.crash_application: 3,
     Run.restart_display: 2,
 }
+OVER_VNC = ANYWHERE | {Run.cut_link: 6}

@@ -1,32 +1,59 @@
 """A display that can be disturbed, and a page on it that writes down what reaches it."""
 
 import os
+from contextlib import suppress
 
 from Xlib import X
 
 from tests.rig.browser import Browser
-from tests.rig.desk import Desk
+from tests.rig.desk import Desk, eventually
+from tests.rig.vnc import Relay, VncDesk
 from trueaim.platforms.x11.connection import Connection
 
 WHOLE = [(0, 0, 1280, 768)]
 HALVES = [(0, 0, 640, 768), (640, 0, 640, 768)]
 WINDOW = (10, 30, 1260, 740)
-FIELD = (60, 260, 1160, 460)
+FIELD = (60, 400, 1160, 240)
 """The part of the screen that is aimed at. The page answers above it, so no frame goes stale."""
+DEAD = (60, 690, 1160, 50)
+"""Presses here are written down, but show nothing."""
+NAMES = ("Archive", "Publish")
+ROWS = ("Invoices", "Contracts")
+"""Each has a Delete button."""
 MARKER_KEYCODE = 75  # F9 in every layout.
 BUTTONS = X.Button1Mask | X.Button2Mask | X.Button3Mask | X.Button4Mask | X.Button5Mask
 PAGE = """<body style="overflow:hidden;height:100vh;user-select:none;
 background:repeating-conic-gradient(#fff 0 25%, #dde 0 50%) 0 0/46px 46px">
 <div id=count style="font:40px monospace;background:#fff;width:300px">0</div>
 <textarea id=field spellcheck=false style="caret-color:transparent" autofocus></textarea>
+<style>#panel { position: absolute; left: 720px; top: 20px; width: 400px; padding: 20px;
+background: #fff; font: 18px sans-serif } #panel span { display: inline-block; width: 110px }
+#panel p { margin: 24px 0 }
+#panel b { padding: 6px 12px; border: 1px solid; font-weight: normal }</style>
+<div id=panel><p><b id=first>Archive</b> <span></span> <b id=second>Publish</b>
+<p><span>Invoices</span><b data-row=Invoices>Delete</b>
+<p><span>Contracts</span><b data-row=Contracts>Delete</b></div>
 <script>
 let seen = [], marked = [], total = 0, wake = () => {};
-const paint = () => count.textContent = ++total, note = event => { seen.push(event); paint() };
+const paint = () => count.textContent = ++total;
+const note = (event, e) => { seen.push(event); if (!(e?.screenY >= DEAD_TOP)) paint() };
+const place = e => e.target.matches('b') ? e.target.dataset.row ?? e.target.textContent
+  : `${e.screenX},${e.screenY}`;
+const swap = () => {
+  [first.textContent, second.textContent] = [second.textContent, first.textContent];
+  const box = first.getBoundingClientRect(), top = screenY + outerHeight - innerHeight;
+  return [screenX + box.x + box.width / 2, top + box.y + box.height / 2].map(Math.round);
+};
 const held = e => (e.ctrlKey ? 'ctrl+' : '') + (e.shiftKey ? 'shift+' : '');
-const button = e => `${['left', 'middle', 'right'][e.button]} ${e.screenX},${e.screenY}`;
-onmousedown = e => { e.preventDefault(); note(`press ${held(e)}${button(e)}`) };
-onmouseup = e => { e.preventDefault(); note(`release ${button(e)}`) };
-onwheel = paint;
+const button = e => `${['left', 'middle', 'right'][e.button]} ${place(e)}`;
+onmousedown = e => { e.preventDefault(); note(`press ${held(e)}${button(e)}`, e) };
+onmouseup = e => { e.preventDefault(); note(`release ${button(e)}`, e) };
+// The browser may join several notches, of 120 each, in one event.
+onwheel = e => {
+  for (let left = Math.abs(e.wheelDelta); left > 0; left -= 120)
+    note(`wheel ${e.deltaY ? e.deltaY > 0 ? 'down' : 'up' : e.deltaX > 0 ? 'right' : 'left'} `
+      + place(e));
+};
 field.oninput = () => { for (const c of field.value) note(`text ${c}`); field.value = '' };
 onkeydown = e => {
   log.length = 0;
@@ -41,7 +68,7 @@ const drain = async () => {
   if (!marked.length) await new Promise(done => { wake = done; setTimeout(done, 20000) });
   return marked.splice(0);
 };
-</script>"""
+</script>""".replace("DEAD_TOP", str(DEAD[1]))
 
 
 class Stage:
@@ -51,9 +78,12 @@ class Stage:
         self.start_display()
 
     def start_display(self):
-        self.desk, self.monitors = Desk(*WHOLE[0][2:], name=self._name), WHOLE
-        self._link = Connection(self._name)
+        self.desk, self.monitors = self._open_desk(), WHOLE
+        self._link = Connection(self.desk.name)
         self.start_application()
+
+    def _open_desk(self):
+        return Desk(*WHOLE[0][2:], name=self._name)
 
     def start_application(self):
         self.browser = Browser(self.desk, window=WINDOW)
@@ -88,3 +118,21 @@ class Stage:
         if self.browser.process.returncode is None:
             self.browser.close()
         self.desk.close()
+
+
+class VncStage(Stage):
+    """The same page on TigerVNC, behind a link that can be cut."""
+
+    def _open_desk(self):
+        desk = VncDesk(*WHOLE[0][2:])
+        self.relay = Relay(desk.port)
+        return desk
+
+    def await_release(self):
+        """After a cut, what was held is let go over a new link."""
+        with suppress(AssertionError):
+            eventually(lambda: not self.stuck())
+
+    def close(self):
+        with self.relay:
+            super().close()
