@@ -1,7 +1,9 @@
 """A target is its own pixels and what names it: a button's row, OK's dialog, a field's label."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from statistics import median
 
 import cv2
@@ -93,6 +95,7 @@ class Target:
             # Lines that repeat in twos or threes make up one item, such as a name and its button.
             if pitches and min(pitches) <= 3 * pitch + line:
                 top = area.bottom - min(pitches)
+            top = min([top, *(phrase.y for phrase in self._tellers())])
         across = area.grow(BESIDE_LINES * line)
         block = Rect.between(across.x, top, across.right, bottom)
         card = panel if whole.x < panel.x < panel.right < whole.right else whole
@@ -124,6 +127,18 @@ class Target:
             ends = panel if panel.height > 3 * area.height else whole
             row = Rect.between(ends.x, row.y, min(ends.right, across.right), row.bottom)
         return Context(row, block, twins, titles, heading)
+
+    def _tellers(self) -> Iterator[Rect]:
+        """For the nearest look-alikes in its column, the first words on the way up from it that
+        the look-alike lacks. A file in a tree is told from its namesake by its folder."""
+        area, seen = self.area, self.seen
+        pane = self.panel if self.panel.height > 3 * area.height else seen.area
+        twins = sorted((t.y for t in self.twins if abs(t.y) > area.height // 2), key=abs)
+        for dy in twins[:2]:
+            above = Rect.between(pane.x, area.bottom - abs(dy), pane.right, area.bottom)
+            words = (p for p in self.phrases if above.overlaps(_midline(p)) and ink.is_words(p))
+            upwards = sorted(words, key=lambda phrase: -phrase.y)
+            yield from islice((p for p in upwards if not ink.stays(p, seen, seen, 0, dy)), 1)
 
     def _is_card(self, box: Rect) -> bool:
         """Whether its outline holds several lines, and is no mere button."""

@@ -105,6 +105,8 @@ def approach(
         if origin != point:
             slowness = session.backend.system.slowness()  # Before our move adds to it.
             session.left_tooltip = session.backend.system.tooltip()
+            if session.left_tooltip:
+                session.left_tooltips.append(session.grey(session.left_tooltip))
             session.arrival = Move(origin or point, point, began, mirror.snapshot())
             late_effect.note_move(session, session.arrival)
             if driver.buttons and origin:

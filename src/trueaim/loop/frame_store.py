@@ -38,6 +38,8 @@ class StoredFrame:
     windows: frozenset[str] = field(default_factory=frozenset)
     asked_for: bool = True
     """It came from a look, and not with the result of an input."""
+    title: str = ""
+    """Of the focused window."""
     serial: int = 0
 
 

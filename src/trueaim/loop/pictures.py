@@ -66,11 +66,9 @@ def shoot(
 def _remember(call: Call, frame: Frame, time: float, seen: Sample) -> None:
     focus, pixels = call.session.focus, FramePixels(seen.area, seen)
     asked_for = call.action.effect == "nothing"
-    call.session.frame_store.add(
-        StoredFrame(
-            frame, time, pixels, call.result.pointer, focus.current, focus.windows, asked_for
-        )
-    )
+    title = call.session.backend.system.title(focus.current) if focus.current else ""
+    known = call.result.pointer, focus.current, focus.windows, asked_for, title
+    call.session.frame_store.add(StoredFrame(frame, time, pixels, *known))
 
 
 def _caption(call: Call, frame: Frame, detail: str, verb: str) -> str:

@@ -1,6 +1,7 @@
 """Everything that the loop knows about one desktop while its monitors stay as they are."""
 
 import math
+from collections import deque
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 
@@ -24,6 +25,8 @@ from trueaim.verdict.evidence import Evidence, Kind, Move
 from trueaim.verdict.judge import LONGEST_WORK_SECS
 from trueaim.verdict.readiness import LatePaint
 from trueaim.verdict.rhythm import TICK_SECS
+
+MOST_TOOLTIPS = 8
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,8 @@ class Session:
     """How the pointer got here, until the next press."""
     left_tooltip: Rect | None = None
     """What showed where the pointer came from."""
+    left_tooltips: deque[Sample] = field(default_factory=lambda: deque(maxlen=MOST_TOOLTIPS))
+    """The latest of those, in grey, as an earlier frame may show one."""
     hovered: Screen | None = None
     """The screen once the hover effects of `arrival` had finished."""
     rested: Screen | None = None

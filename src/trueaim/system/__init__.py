@@ -78,6 +78,12 @@ class System:
         """The id of the window that would receive keys."""
         return None
 
+    def title(self, window: str) -> str:
+        """Every picture asks, so a platform may have a quicker way."""
+        with suppress(Unsupported):
+            return next((one.title for one in self.windows() if one.id == window), "")
+        return ""
+
     def tooltip(self) -> Rect | None:
         """Where a tooltip shows, if the platform marks it as one."""
         return None

@@ -87,15 +87,18 @@ class History:
             if unbroken - time > SLOWEST_ANIMATION_SECS:
                 break
             unbroken = time
-        if times and times[-1] - unbroken >= LONGEST_TRANSITION_SECS:
+        # What came before the frame may be pages loading. Quick motion can show itself again.
+        later = [time for time in times if time > looked]
+        again = bool(later) and later[-1] - later[0] > ONE_BURST_SECS
+        if again and times[-1] - unbroken >= LONGEST_TRANSITION_SECS:
             return "animation"
         bursts = times[:1] + [b for a, b in pairwise(times) if b - a > ONE_BURST_SECS]
         gaps = [later - earlier for earlier, later in pairwise(bursts[-4:])]
         if not gaps or now - times[-1] > 1.5 * max(gaps):
             return None
-        # What came before the frame may be a page loading, so it counts only if it was regular.
         since = sum(burst > looked for burst in bursts)
         regular = len(gaps) == 3 and max(gaps) - min(gaps) <= 2 * JITTER_SECS
+        regular &= again or gaps[-1] > TICK_SECS
         clock = since >= 2 and abs(gaps[-1] - 1) <= JITTER_SECS
         return "beat" if regular or clock or since >= 3 else None
 

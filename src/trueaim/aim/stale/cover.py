@@ -26,11 +26,11 @@ def veiled(found: Differences) -> bool:
         return False
     if _inverted(found, target.area.grow(15 * target.line, 2 * target.line)):
         return False
-    foreign = Sample(near, found.differs.crop(near).pixels.copy())
+    unhovered = Sample(near, np.ones(near.size[::-1], bool))
     for change in found.known.own:
         if change.cause == "hover":
-            foreign.crop(change.before.area).pixels[:] = 0
-    share = cv2.countNonZero(foreign.pixels) / near.area
+            unhovered.crop(change.before.area).pixels[:] = False
+    share = np.count_nonzero(found.differs.crop(near).pixels & unhovered.pixels) / near.area
     if share > 0.7 and cv2.countNonZero(found.differs.pixels) > 0.4 * found.area.area:
         corners = (Rect(x, near.centre.y, 9, 9) for x in (near.x, near.right - 9))
         return any(found.known.movement(corner) != "animation" for corner in corners)
@@ -38,12 +38,11 @@ def veiled(found: Differences) -> bool:
     if not share or (share < 0.5 and not found.known.same_focus):
         return False
     was, now = (cv2.max(*ink.steps(s.crop(near).pixels)) for s in (found.seen, found.now))
-    edges = was >= 3 * ink.FAINTEST_INK
+    edges = (was >= 3 * ink.FAINTEST_INK) & unhovered.pixels
     row = Rect(near.x, target.area.y, near.width, target.area.height).grow(target.line // 2)
     # A highlight changes one row, and tells nothing.
     edges[row.within(near)] = False
     kept: Pixels = (now / np.maximum(was, 1))[edges]
-    kept[foreign.pixels[edges] == 0] = 1
     if len(kept) < 50 or not (kept > 0.05).any():
         return False
     usual = float(np.median(kept[kept > 0.05]))
@@ -52,8 +51,10 @@ def veiled(found: Differences) -> bool:
 
 def _inverted(found: Differences, area: Rect) -> bool:
     """A selection may darken paper and lighten its words. A backdrop moves all shades one way."""
-    old, new = found.seen.crop(area.clip(found.area)).pixels, found.unhovered_at(area).pixels
-    ways = (cv2.subtract(old, new), cv2.subtract(new, old))
+    old, now = (sample.crop(area.clip(found.area)).pixels for sample in (found.seen, found.now))
+    # What shows only with our hover, or only without it, is the hover's doing.
+    both = now, found.unhovered_at(area).pixels
+    ways = (cv2.subtract(old, cv2.max(*both)), cv2.subtract(cv2.min(*both), old))
     return all(np.count_nonzero(way > MIDDLE[0]) > 4 * found.target.line for way in ways)
 
 

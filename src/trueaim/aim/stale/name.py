@@ -53,8 +53,7 @@ def _is_aside(found: Differences, phrase: Rect, context: Context) -> bool:
     pane = target.panel
     if pane.height > 3 * target.area.height and not pane.x < phrase.centre.x < pane.right:
         return True
-    words = (p for p in target.phrases if ink.is_words(p) and context.holds(p))
-    above = [p for p in words if context.block.holds(p.centre) and p.bottom <= target.area.y]
+    above = _names_above(found, context)
     return not context.in_row(phrase) and any(phrase.bottom < name.y for name in above)
 
 
@@ -102,6 +101,14 @@ def _is_motion(found: Differences, phrase: Rect, context: Context) -> bool:
         phrase.grow(9 * line, 9 * line if not figure else 25 * line)
     ):
         return True
-    if figure or (found.target.label and not context.twins and not in_row):
+    # A tip may rotate above a button. The question that the button answers may not.
+    above = _names_above(found, context)
+    question = any(map(phrase.overlaps, above)) and all(name.y < phrase.bottom for name in above)
+    if figure or (found.target.label and not (context.twins or in_row or question)):
         return found.known.movement(changed) is not None
     return found.known.movement(changed) == "animation"
+
+
+def _names_above(found: Differences, context: Context) -> list[Rect]:
+    words = (p for p in found.target.phrases if ink.is_words(p) and context.block.holds(p.centre))
+    return [phrase for phrase in words if phrase.bottom <= found.target.area.y]

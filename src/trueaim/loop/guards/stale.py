@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from trueaim.aim import stale
 from trueaim.aim.change import is_plaque
 from trueaim.aim.geometry import Point, Rect
+from trueaim.aim.pixels import Sample
 from trueaim.aim.relocate import relocate
+from trueaim.aim.stale import document
 from trueaim.aim.stale.witnesses import Movement, OwnChange, Witnesses
 from trueaim.aim.target import Target, surroundings
 from trueaim.errors import Reason, Refused
@@ -37,9 +41,10 @@ class StaleCheck:
         showing = session.backend.system.exposed(self._window) if self._window else []
         # A window that is wholly covered is under a clear overlay, which hides nothing.
         showing = showing if any(part.holds(self.point) for part in showing) else [seen.area]
-        area = Rect.hull(showing).clip(seen.area)
-        self._hidden = uncovered([area], showing)
+        self._area = Rect.hull(showing)
+        area = self._area.clip(seen.area)
         self.target = Target(seen.crop(area), self.point)
+        self._hidden = uncovered([area], showing) + self._under_tooltips(seen)
 
     def run(self, control: Element | None = None) -> None:
         """Raises the refusal, with a fresh screenshot. `control` is what the tree says is there."""
@@ -50,6 +55,8 @@ class StaleCheck:
                 raise session.frame_store.missing(stored.frame.id)
         if self._window in session.focus.windows - stored.windows:
             self._refuse("another window is there now")
+        if self._other_document():
+            self._refuse("its window shows another tab or document")
         deadline = session.clock.now() + LONGEST_WATCH_SECS
         while True:
             reason, doubts = self._compare(control)
@@ -61,6 +68,18 @@ class StaleCheck:
                 self._hidden.append(tooltip)
             elif not (doubts and self._changes_again(doubts, self._patience(control), deadline)):
                 self._refuse(reason)
+
+    def _other_document(self) -> bool:
+        """If input of ours has come since the frame, the model may have meant to change it."""
+        session, stored, window = self.call.session, self.stored, self._window
+        causes = {change.cause for change in session.own_changes.since(stored.time)}
+        if not window or window != stored.focus or causes - {"hover"}:
+            return False
+        changes = session.mirror.history.since(stored.time)
+        drawn = (c.box.clip(self._area) for c in changes if not c.expected)
+        return document.more_than_a_title(
+            (box for box in drawn if box.area), self.target.line
+        ) and document.retitled(stored.title, session.backend.system.title(window))
 
     def _compare(self, control: Element | None) -> tuple[str | None, list[Rect]]:
         """Also gives the areas whose motion, were it known, might explain the difference."""
@@ -129,6 +148,15 @@ class StaleCheck:
         places = {self.stored.pointer, session.driver.position()}
         cursors = map(session.backend.capture.cursor_at, filter(None, places))
         return list(filter(None, cursors)) if len(places) > 1 else []
+
+    def _under_tooltips(self, seen: Sample) -> list[Rect]:
+        """What a tooltip hid in the frame did not name the target for the model."""
+        return [
+            tooltip.area
+            for tooltip in self.call.session.left_tooltips
+            if np.array_equal(seen.crop(tooltip.area).pixels, tooltip.pixels)
+            and not any(map(tooltip.area.overlaps, [*self.target.label, Rect(*self.point, 1, 1)]))
+        ]
 
     def _tooltips(self) -> list[Rect]:
         """One that a page draws itself comes beside the pointer, after that has rested a while."""

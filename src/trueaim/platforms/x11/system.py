@@ -94,6 +94,11 @@ class X11System(CrowdedSystem):
             window = self._link.focused_window()
         return str(window.id) if window else None
 
+    def title(self, window: str) -> str:
+        with self._link.alive(), suppress(*_GONE):
+            return _title(self._link, self._link.window(int(window)))
+        return ""
+
     def tooltip(self) -> Rect | None:
         link = self._link
         with link.alive(), suppress(*_GONE):
@@ -265,13 +270,17 @@ def _owner(link: Connection, window: Any) -> Window | None:
     return None
 
 
-def _describe(link: Connection, window: Any) -> Window:
+def _title(link: Connection, window: Any) -> str:
     # xterm gives its title only as compound text, which the window manager turns into UTF-8.
     titles = (link.text(window, n) for n in ("_NET_WM_NAME", "_NET_WM_VISIBLE_NAME", "WM_NAME"))
+    return next(filter(None, titles), "")
+
+
+def _describe(link: Connection, window: Any) -> Window:
     app = link.text(window, "WM_CLASS").rstrip("\0").split("\0")[-1]
     return Window(
         id=str(window.id),
-        title=next(filter(None, titles), ""),
+        title=_title(link, window),
         app=app,
         pid=link.pid(window),
         area=link.area(window),
