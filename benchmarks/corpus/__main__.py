@@ -2,7 +2,8 @@
 
 Debian packages for recording, besides the tests' own: gtk-3-examples gtk-4-examples keepassxc qt5ct
 libreoffice-writer libreoffice-gtk3 openjdk-17-demo xfce4-terminal xfce4-panel mpv geany pcmanfm-qt
-gnome-calculator gir1.2-atspi-2.0.
+gnome-calculator gir1.2-atspi-2.0; set aside, gnumeric abiword pluma gnome-text-editor xarchiver
+featherpad speedcrunch.
 """
 
 import argparse

@@ -51,16 +51,24 @@ def start_chromium(desk, home, _):
     desk.spawn(*chromium.command(f"{home}/profile", *flags, page), **chromium.PIPES)
 
 
+def write_letter(home, dice):
+    letter = home / "letter.txt"
+    letter.write_text("\n".join(" ".join(new_name(dice) for _ in range(9)) for _ in range(90)))
+    return letter
+
+
+def with_a_letter(program, **env):
+    return lambda desk, *rest: desk.spawn(program, write_letter(*rest), env=desk.env | env)
+
+
 def start_writer(desk, home, dice):
     off = ("ShowTipOfTheDay", "FirstRun", "CrashReport", "CollectUsageInformation")
     item = '<item oor:path="/org.openoffice.Office.Common/Misc"><prop oor:name="{}">'
     items = "".join(f"{item.format(name)}<value>false</value></prop></item>" for name in off)
     settings = f'<oor:items xmlns:oor="http://openoffice.org/2001/registry">{items}</oor:items>'
     configure(home, "libreoffice/4/user/registrymodifications.xcu", settings)
-    letter = home / "letter.txt"
-    letter.write_text("\n".join(" ".join(new_name(dice) for _ in range(9)) for _ in range(90)))
     env = desk.env | {"SAL_USE_VCLPLUGIN": "gtk3"}
-    desk.spawn("soffice", "--norestore", "--nologo", "--writer", letter, env=env)
+    desk.spawn("soffice", "--norestore", "--nologo", "--writer", write_letter(home, dice), env=env)
 
 
 def start_terminal(desk, *_):
@@ -151,13 +159,21 @@ TUNING = {
     "java-stylepad": Program(java("Stylepad", "Stylepad")),
     "terminal": Program(start_terminal),
     "mpv": Program(start_player, witness=PlayerWitness),
-}
-SET_ASIDE = {
     "chromium": Program(start_chromium, harmless=PAGE_BUTTONS),
     "geany": Program(hazards.start_geany),
     "pcmanfm-qt": Program(hazards.start_pcmanfm),
     "calculator": Program(command("gnome-calculator", GSK_RENDERER="cairo"), harmless=r"\d( \d)?"),
     "java-chooser": Program(java("FileChooserDemo", "FileChooserDemo")),
+}
+SET_ASIDE = {
+    "gnumeric": Program(command("gnumeric", "--no-splash")),
+    "abiword": Program(with_a_letter("abiword")),
+    "pluma": Program(with_a_letter("pluma")),
+    "text-editor": Program(with_a_letter("gnome-text-editor", GSK_RENDERER="cairo")),
+    "xarchiver": Program(hazards.start_xarchiver),
+    "featherpad": Program(hazards.start_featherpad, ("ctrl+f",)),
+    "speedcrunch": Program(command("speedcrunch"), ("ctrl+2",)),
+    "java-swingset": Program(java("SwingSet2", "SwingSet2")),
 }
 
 

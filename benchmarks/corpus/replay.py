@@ -2,6 +2,7 @@
 
 A tape cannot answer input that was never filmed. So the engine is kept watching until the time at
 which the tape has each input, and the picture stands still while input that comes later is awaited.
+Only the panel's clock goes on, as no input can affect it.
 """
 
 import bisect
@@ -27,6 +28,9 @@ from trueaim.verdict.judge import judge
 from trueaim.verdict.judgement import MovePointer, WaitUntil
 from trueaim.verdict.readiness import HOVER_ONSET_SECS
 
+CLOCK = Rect(200, 772, 100, 28)
+"""Where the panel shows the time, beside one window's button."""
+
 
 @dataclass(frozen=True)
 class Conditions:
@@ -47,7 +51,9 @@ CONDITIONS = {
 class Player(Capture, Input):
     def __init__(self, tape, capture_secs):
         self.clock, self.facts, self._capture_secs = VirtualClock(), tape.facts, capture_secs
-        (_, self._area, first), *self._redraws = tape.redraws
+        (_, self._area, first), *redraws = tape.redraws
+        self._ticks = [one for one in redraws if CLOCK.covers(one[1])]
+        self._redraws = [one for one in redraws if not CLOCK.covers(one[1])]
         self._plane, self._damage = first.copy(), []
         self._marks, self._lag = dict(tape.facts["marks"]), 0.0
         self._pointer = Point(*tape.facts["origin"])
@@ -92,7 +98,8 @@ class Player(Capture, Input):
             self.clock.nap(min(timeout, SAMPLING_SECS))
         elif not self._damage:
             due = self._redraws[0][0] - self.time if self._redraws else math.inf
-            self.clock.nap(min(timeout, max(due, 0.001)))
+            tick = self._ticks[0][0] - self.clock.now() if self._ticks else math.inf
+            self.clock.nap(min(timeout, max(min(due, tick), 0.001)))
 
     def move(self, to):
         self._pointer = to
@@ -127,10 +134,11 @@ class Player(Capture, Input):
         self.reached[name] = self.clock.now()
 
     def _play(self):
-        while self._redraws and self._redraws[0][0] <= self.time:
-            _, area, pixels = self._redraws.pop(0)
-            self._plane[area.within(self._area)] = pixels
-            self._damage.append(area)
+        for redraws, now in ((self._redraws, self.time), (self._ticks, self.clock.now())):
+            while redraws and redraws[0][0] <= now:
+                _, area, pixels = redraws.pop(0)
+                self._plane[area.within(self._area)] = pixels
+                self._damage.append(area)
 
 
 class Testimony(System):

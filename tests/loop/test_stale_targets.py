@@ -5,6 +5,7 @@ import pytest
 from tests.loop.painters import BUTTON, click, labelled, later, rows
 from tests.rig.simulated import Simulated, fill, write
 from trueaim import Refused
+from trueaim.aim.geometry import Rect
 
 
 def test_a_tooltip_over_the_target_that_goes_with_the_pointer_does_not_refuse():
@@ -82,3 +83,79 @@ def test_a_row_that_shifted_under_identical_buttons_is_refused():
 def test_a_row_that_shifted_beside_a_lone_button_is_refused():
     with pytest.raises(Refused, match="beside or above"):
         click(rows([0]))
+
+
+def question(text):
+    return lambda world, canvas: write(canvas, text(world), 200, 160)
+
+
+def test_quick_changes_before_the_frame_do_not_excuse_one_after_it():
+    def asked(world):
+        return (
+            f"Send to {['Ana', 'Boris', 'Chen', 'Dara'][min(int((world.now - 100) * 4), 9) % 4]}?"
+        )
+
+    world = Simulated(labelled(), question(asked))
+    world.desktop.screenshot()
+    world.think(2.1)
+    shot = world.desktop.screenshot()
+    world.think(0.2)
+    with pytest.raises(Refused, match="beside or above"):
+        world.desktop.click(*BUTTON.centre, shot)
+
+
+@pytest.mark.parametrize(
+    ("texts", "pressed"),
+    [
+        (["Delete all your drafts?", "Empty the whole wastebasket?", "Sign out everywhere?"], 0),
+        ([f"Signing out in {n} seconds" for n in (7, 6, 5)], 1),
+    ],
+)
+def test_a_beat_excuses_a_figure_in_the_question_but_not_another_question(texts, pressed):
+    world = Simulated(labelled(), question(lambda world: texts[int(world.now) % 3]))
+    shot = world.desktop.screenshot()
+    world.think(4.2)
+    world.desktop.perform("click", BUTTON.centre._asdict() | {"frame": shot.frame.id})
+    assert len(world.pressed) == pressed
+
+
+def test_a_file_is_told_from_its_namesake_by_its_folder():
+    def tree(world, canvas):
+        folders = ["profile", "billing", "upload", "export"][later(world) :]
+        for n, folder in enumerate(folders):
+            for row, name in enumerate([folder, "index.ts", "notes.txt", "Makefile", "model.ts"]):
+                write(canvas, name, 240 + 20 * bool(row), 19 + 20 * (5 * n + row))
+
+    with pytest.raises(Refused, match="beside or above"):
+        click(tree)
+
+
+@pytest.mark.parametrize(("title", "pressed"), [("plan.txt", 0), ("*notes.txt (3)", 1)])
+def test_another_document_under_the_same_controls_is_known_by_its_title(title, pressed):
+    def text(world, canvas):
+        for row in range(5 * later(world)):
+            write(canvas, "Other words", 20, 290 + 22 * row)
+
+    world = Simulated(labelled(), text)
+    world.focused = world.window_at = lambda *_: "editor"
+    world.title = lambda _: title if later(world) else "notes.txt"
+    shot = world.desktop.screenshot()
+    world.think(2)
+    world.desktop.perform("click", BUTTON.centre._asdict() | {"frame": shot.frame.id})
+    assert len(world.pressed) == pressed
+
+
+def test_a_name_that_a_tooltip_hid_in_the_frame_is_no_difference():
+    tip = Rect(150, 140, 200, 30)
+
+    def paint(world, canvas):
+        write(canvas, "Keep your changes?", 200, 160)
+        if world.tooltip():
+            fill(canvas, tip, 60)
+            write(canvas, "Opens the settings", 160, 160, (255, 255, 255))
+
+    world = Simulated(labelled(), paint)
+    world.tooltip = lambda: tip if world.pointer == (5, 5) else None
+    shot = world.desktop.screenshot()
+    world.desktop.click(*BUTTON.centre, shot)
+    assert len(world.pressed) == 1

@@ -126,3 +126,44 @@ def test_any_evidence_ends_in_a_verdict_that_labels_every_change(drawings):
     assert len(evidence.moves) in (0, 2)
     for change in film.history.everything_since(PRESS):
         assert any(one.area.covers(change.box) for one in answer.sightings)
+
+
+def test_one_earlier_change_does_not_make_a_clock_of_a_prompt_answer():
+    film = Film()
+    film.draw(PRESS - 0.98, (20, 20, 40, 24), 255, "1")
+    evidence = film.click()
+    film.draw(PRESS + 0.02, (20, 20, 40, 24), 255, "2")
+    assert isinstance(judge(evidence, PRESS + 0.5), WaitUntil)
+    assert judge(evidence, PRESS + 1.2).verdict == "changed"
+
+
+def test_a_small_effect_inside_a_wide_hover_outlasts_the_test():
+    film, row = Film(), Rect(10, 185, 620, 30)
+    evidence = film.click()
+    film.draw(PRESS + 0.1, row, 240)
+    film.draw(PRESS + 0.12, POINT.around(6, 6), 200)
+    assert judge(evidence, PRESS + 0.5) == MovePointer(ORIGIN)
+    film.move(PRESS + 0.5, POINT, ORIGIN)
+    film.draw(PRESS + 0.55, row, 255)
+    film.draw(PRESS + 0.55, POINT.around(6, 6), 200)
+    film.move(PRESS + 1, ORIGIN, POINT)
+    assert judge(evidence, PRESS + 2).verdict == "changed"
+
+
+def test_a_bold_step_after_a_gentle_hover_is_not_put_to_the_test():
+    film = Film()
+    unhovered = film.screen
+    film.draw(PRESS - 0.02, BUTTON, 245)
+    evidence = film.click()
+    evidence.arrival = evidence.arrival._replace(before=unhovered)
+    film.draw(PRESS + 0.1, BUTTON, 60)
+    assert judge(evidence, PRESS + 0.2).verdict == "changed"
+
+
+def test_a_picture_that_starts_to_play_is_an_effect_though_it_goes_on():
+    film = Film()
+    film.history.started = PRESS - 1
+    evidence = film.click()
+    for frame in range(16):
+        film.draw(PRESS + 0.1 + frame / 12, (20, 300, 100, 90), 20 + 100 * (frame % 2))
+    assert judge(evidence, PRESS + 1.4).verdict == "changed"

@@ -6,9 +6,9 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from trueaim.aim import change
+from trueaim.aim import change, ink
 from trueaim.aim.geometry import Rect
-from trueaim.aim.pixels import Pixels, Screen
+from trueaim.aim.pixels import Pixels, Sample, Screen
 
 EDGE, NO_EDGE = 28, 8
 """Steps between neighbouring pixels, in grey levels."""
@@ -25,6 +25,7 @@ FILLED = 0.6
 RULED = 0.9
 """The share of a box's width that its border spans, between rounded corners."""
 BLANK = 0.98
+INK_MARGIN = 2 * RIM
 _BLOCK = np.ones((3, 3), np.uint8)
 
 
@@ -34,6 +35,31 @@ class Appearance:
     after: Screen
     box: Rect
 
+    def without(self, covers: list[Rect]) -> "Appearance":
+        """What is left of the change when these areas are painted over, before and after."""
+        if not covers:
+            return self
+        old, new = (side.crop(self.box.grow(INK_MARGIN)) for side in (self.before, self.after))
+        old, new = (Sample(side.area, side.pixels.copy()) for side in (old, new))
+        for cover in covers:
+            old.crop(cover).pixels[:] = new.crop(cover).pixels[:] = 128
+        rest = change.changed_boxes(old.crop(self.box), new.crop(self.box))
+        screens = (Screen({side.area: side.pixels}) for side in (old, new))
+        return Appearance(next(screens), next(screens), Rect.hull(rest or [self.box]))
+
+    @cached_property
+    def keeps_ink(self) -> bool:
+        """Whether it has the same words and icons, whatever lines and shadows are round them."""
+        old, new = (
+            side.crop(self.box.grow(INK_MARGIN)).grey() for side in (self.before, self.after)
+        )
+        return all(
+            ink.stays(phrase, one, other)
+            for one, other in ((old, new), (new, old))
+            for phrase in ink.phrases(one)
+            if phrase.overlaps(self.box)
+        )
+
     @cached_property
     def count(self) -> int:
         return change.changed_pixels(self.before, self.after, self.box)
@@ -42,6 +68,17 @@ class Appearance:
     def strength(self) -> int:
         """Inside its rim."""
         return change.strength(self.before.crop(self._face), self.after.crop(self._face))
+
+    def columns_over(self, levels: int) -> int:
+        """How many columns have changed by more than this. A caret has very few."""
+        old, new = (side.crop(self.box).pixels for side in (self.before, self.after))
+        return int(np.count_nonzero(cv2.absdiff(old, new)[..., :3].max(axis=(0, 2)) > levels))
+
+    @cached_property
+    def broad_strength(self) -> int:
+        """Less what is as thin as a line or a caret."""
+        old, new = (side.crop(self.box).pixels for side in (self.before, self.after))
+        return int(cv2.erode(cv2.absdiff(old, new), _BLOCK)[..., :3].max())
 
     @cached_property
     def recoloured(self) -> bool:
@@ -96,8 +133,12 @@ class Appearance:
 
     @property
     def slid(self) -> bool:
-        """A bar that has moved is lighter at one end and darker at the other."""
-        return bool(self._along.min() < -NO_EDGE and self._along.max() > NO_EDGE)
+        """A bar that has moved has lost an end and gained one. One that shows only gains."""
+        upright = self.box.height > self.box.width
+        sides = self._grey(self.box.grow(*((0, 1) if upright else (1, 0))))
+        old, new = (abs(np.diff(side.mean(axis=int(upright)))) for side in sides)
+        pairs = (old, new), (new, old)
+        return all(((one > NO_EDGE) & (other < one / RIM)).any() for one, other in pairs)
 
     @cached_property
     def _along(self) -> Pixels:

@@ -131,7 +131,16 @@ class Evidence:
         if place is None and len(current) >= MOST_PLACES:
             place = min(current, key=lambda place: place.box.distance(change.box.centre))
         if place is None:
-            self.places.append(Place(change.box, [change], before))
+            self.places.append(place := Place(change.box, [change], before))
         else:
             place.box = Rect.hull([place.box, change.box])
             place.changes.append(change)
+        self._absorb(place, current)
+
+    def _absorb(self, place: Place, others: list[Place]) -> None:
+        """One thing may show in pieces at first, where it matches what it covers."""
+        for other in others:
+            together = abs(other.first - place.first) <= ONE_BURST_SECS / 3
+            if other is not place and together and place.box.covers(other.box):
+                place.changes = sorted(place.changes + other.changes, key=lambda one: one.time)
+                self.places.remove(other)

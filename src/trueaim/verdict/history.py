@@ -27,6 +27,8 @@ class History:
         self.started = started
         self.last_input = self.action_began = -math.inf
         self.last_caret: Change | None = None
+        self.caret_moved = -math.inf
+        """Just before a caret last showed in a new place."""
         self._changes: deque[Change] = deque(maxlen=MOST_CHANGES)
         self._acquitted: set[Change] = set()
         self._edges = np.zeros((4, MOST_CHANGES), np.int32)
@@ -44,6 +46,8 @@ class History:
             self._changes.append(change)
             self._added += 1
             self.last_caret = change if change.caret else self.last_caret
+            if change.caret and not change.expected:
+                self.caret_moved = math.nextafter(now, -math.inf)
         return changes
 
     def acquit(self, changes: Iterable[Change]) -> None:

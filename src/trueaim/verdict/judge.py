@@ -8,11 +8,23 @@ from itertools import pairwise
 import numpy as np
 
 from trueaim.aim.geometry import Rect, merge
-from trueaim.verdict import labels, stops
+from trueaim.verdict import hover, labels, stops
 from trueaim.verdict.appearance import EDGE, RIM, TALLEST_LINE
+from trueaim.verdict.case import HOVER_SECS, Case
 from trueaim.verdict.evidence import Evidence, Work
+from trueaim.verdict.findings import (
+    BLUR,
+    BRIEF,
+    EFFECT,
+    FAINT,
+    FOLLOWED,
+    MAYBE_CLOCK,
+    MAYBE_HOVER,
+    MAYBE_TRAILING,
+    STAYED,
+    Finding,
+)
 from trueaim.verdict.judgement import Judgement, MovePointer, Sighting, Verdict, WaitUntil
-from trueaim.verdict.labels import HOVER_SECS, Case, Finding
 from trueaim.verdict.rhythm import CALM_SECS, ONE_BURST_SECS, STALL_SECS, TICK_SECS, TOUCH
 
 QUIET_SECS = 0.03
@@ -38,20 +50,16 @@ PATTERNS = {
 
 
 def judge(evidence: Evidence, now: float) -> Judgement | WaitUntil | MovePointer:
-    hearing = _Hearing(evidence, now, cases(evidence, now))
+    hearing = _Hearing(evidence, now, labels.cases(evidence, now))
     if len(evidence.test) == 1:
         return hearing.while_away()
     for until in hearing.waits():
         if now < until:
             return WaitUntil(until)
-    doubt = not hearing.effective and hearing.found(labels.MAYBE_HOVER)
+    doubt = not hearing.effective and hearing.found(MAYBE_HOVER)
     if doubt and evidence.arrival and not evidence.test:
         return MovePointer(evidence.arrival.origin)
     return hearing.verdict()
-
-
-def cases(evidence: Evidence, now: float) -> list[Case]:
-    return [Case(evidence, place, now) for place in evidence.places]
 
 
 def is_busy(work: list[Work], start: float, end: float) -> bool:
@@ -67,12 +75,12 @@ class _Hearing:
     now: float
     cases: list[Case]
 
-    def found(self, *findings: Finding) -> list[Case]:
-        return [case for case in self.cases if case.finding in findings]
+    def found(self, *wanted: Finding) -> list[Case]:
+        return [case for case in self.cases if case.finding in wanted]
 
     @property
     def effects(self) -> list[Case]:
-        return self.found(labels.EFFECT, labels.STAYED)
+        return self.found(EFFECT, STAYED)
 
     @property
     def effective(self) -> bool:
@@ -100,15 +108,15 @@ class _Hearing:
         if self.effective:
             return
         # A slow fade may still be too faint to see, and a hover effect must end to be tested.
-        for case in self.found(labels.FAINT, labels.MAYBE_HOVER):
+        for case in self.found(FAINT, MAYBE_HOVER):
             if not evidence.test and case.place.steps > 1 and min(case.box.size) > 2 * RIM:
-                quiet = STALL_SECS / 2 if case.finding == labels.FAINT else QUIET_SECS
+                quiet = STALL_SECS / 2 if case.finding == FAINT else QUIET_SECS
                 yield min(case.place.last + quiet, sent + LONGEST_EFFECT_SECS)
-        for case in self.found(labels.MAYBE_CLOCK):
+        for case in self.found(MAYBE_CLOCK):
             yield min(labels.watch_until(case) or 0.0, sent + LONGEST_WORK_SECS)
         if evidence.test:
             for case in self._tested():
-                if labels.has_gone(case) and not labels.has_returned(case):
+                if hover.has_gone(case) and not hover.has_returned(case):
                     yield evidence.test[1].time + self._patience(case)
         if stops.stopped(evidence, self.now):
             yield sent + TICK_SECS
@@ -118,7 +126,7 @@ class _Hearing:
         evidence, left = self.evidence, self.evidence.test[0]
         until = -math.inf
         for case in self._tested():
-            if not labels.has_gone(case):
+            if not hover.has_gone(case):
                 fading = (p.last for p in evidence.places if p.box.overlaps(case.box))
                 until = max(until, left.time + self._patience(case), max(fading) + ONE_BURST_SECS)
                 until = max(until, self.now + QUIET_SECS) if self.busy else until
@@ -151,24 +159,33 @@ class _Hearing:
         )
 
     def _ruling(self) -> tuple[Verdict, list[Rect], str]:
-        def boxes(*findings: Finding) -> list[Rect]:
-            return [case.place.box for case in self.found(*findings)]
+        def boxes(*wanted: Finding) -> list[Rect]:
+            return [case.place.box for case in self.found(*wanted)]
 
         if self.effective:
             # What was in doubt has not been tested, and is part of the picture.
-            doubts = labels.MAYBE_HOVER, labels.MAYBE_CLOCK, labels.MAYBE_TRAILING, labels.BLUR
-            return "changed", boxes(labels.EFFECT, labels.STAYED, *doubts), CHANGED
-        if areas := boxes(labels.BRIEF):
+            doubts = (
+                MAYBE_HOVER,
+                MAYBE_CLOCK,
+                MAYBE_TRAILING,
+                BLUR,
+            )
+            return "changed", boxes(EFFECT, STAYED, *doubts), CHANGED
+        if areas := boxes(BRIEF):
             return "changed", areas, "It changed briefly, then looked as before."
         if areas := stops.stopped(self.evidence, self.now):
             return "changed", areas, STOPPED
         if areas := stops.covered(self.evidence, self.now):
             return "changed", areas, COVERED
-        if areas := boxes(labels.MAYBE_TRAILING):
+        if areas := boxes(MAYBE_TRAILING):
             return "uncertain", areas, "This may be the last action catching up."
         if self._target_moves():
             return "uncertain", [], "The target was already in motion."
-        return "unchanged", [], "Only the focus left a field." if boxes(labels.BLUR) else UNCHANGED
+        return (
+            "unchanged",
+            [],
+            "Only the focus left a field." if boxes(BLUR) else UNCHANGED,
+        )
 
     def _settled(self) -> float:
         """When the effect can be pictured, if nothing more is drawn."""
@@ -186,7 +203,7 @@ class _Hearing:
             steps = sorted({change.time for change in telling}) or [case.place.first]
             pace = max((later - one for one, later in pairwise(steps[-3:])), default=0.0)
             in_stages = case.box.area > PANEL and len(steps) > 1
-            quiet = UNHURRIED_SECS if in_stages else min(2 * pace, UNHURRIED_SECS)
+            quiet = UNHURRIED_SECS if in_stages or case.late else min(2 * pace, UNHURRIED_SECS)
             times.append(steps[-1] + max(usual, quiet))
         if evidence.kind in ("click", "enter") and self._blank():
             times.append(evidence.sent + evidence.patience)
@@ -203,7 +220,7 @@ class _Hearing:
         return "It has gone blank, and may still be loading." if self._blank() else ""
 
     def _tested(self) -> list[Case]:
-        tested = labels.MAYBE_HOVER, labels.STAYED, labels.FOLLOWED, labels.BRIEF
+        tested = MAYBE_HOVER, STAYED, FOLLOWED, BRIEF
         arrival = self.evidence.arrival
         return [case for case in self.found(*tested) if case.move is arrival and case.looks.count]
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Screen
 from trueaim.verdict.evidence import Evidence
-from trueaim.verdict.labels import Label
+from trueaim.verdict.findings import Label
 
 Verdict = Literal["changed", "unchanged", "uncertain"]
 

@@ -92,6 +92,7 @@ class Past(Protocol):
     last_input: float
     action_began: float
     last_caret: Change | None
+    caret_moved: float
 
     def near(self, area: Rect, since: float) -> list[Change]: ...
 
@@ -155,7 +156,7 @@ def _follow(past: Past, patch: Patch, look: Look) -> Change:
     if track := [one for one in running if _same_track(one.box, box)]:
         return replace(_step(change, track[-1]), expected="run")
     if kin:
-        change = _continue(change, kin)
+        change = _continue(change, kin, now - past.action_began <= PROMPT_SECS)
     if not change.expected and _spreads(past, change):
         return replace(change, expected="spread")
     return change
@@ -166,7 +167,7 @@ def _counts(past: Past, earlier: Change) -> bool:
     return not earlier.caret and (earlier.time >= past.action_began or not past.is_ours(earlier))
 
 
-def _continue(change: Change, kin: list[Change]) -> Change:
+def _continue(change: Change, kin: list[Change], prompt: bool) -> Change:
     ground = count_tiles(kin, change.tiles.area).pixels
     change = replace(change, new_ground=int((change.tiles.pixels & (ground == 0)).sum()))
     fits = _fits(change, kin)
@@ -178,7 +179,7 @@ def _continue(change: Change, kin: list[Change]) -> Change:
         return change
     if change.steps >= FEWEST_REPEATS and change.time - change.calm_since >= PROVING_SECS:
         return replace(change, expected="run")
-    return replace(change, expected="beat") if _on_beat(change, kin) else change
+    return replace(change, expected="beat") if _on_beat(change, kin, prompt) else change
 
 
 def _same_track(one: Rect, other: Rect) -> bool:
@@ -195,11 +196,12 @@ def _fits(change: Change, kin: list[Change]) -> bool:
     if all(one.box.width <= TOUCH < one.box.height for one in kin):
         return change.box.width <= TOUCH  # A caret that fades does not foretell a letter.
     usual = max((one.new_ground for one in kin[-FAR_LARGER:] if one.steps > 2), default=0)
-    own_size = max((one.size for one in kin if is_wordlike(one.box)), default=0)
+    moving = [one for one in kin if one.expected] or kin
+    own_size = max((one.size for one in moving if is_wordlike(one.box)), default=0)
     return change.new_ground <= GROWTH * max(usual, own_size)
 
 
-def _on_beat(change: Change, kin: list[Change]) -> bool:
+def _on_beat(change: Change, kin: list[Change], prompt: bool) -> bool:
     digits = max(change.size, kin[-1].size) <= DIGITS and not kin[-1].acting
     if not digits and all(one.calm_since == math.inf for one in (*kin, change)):
         return False
@@ -210,8 +212,8 @@ def _on_beat(change: Change, kin: list[Change]) -> bool:
         return False
     gap, tolerance = change.time - earlier[-1].time, JITTER_SECS + change.slack + earlier[-1].slack
     gaps = [later.time - one.time for one, later in pairwise(earlier[-FEWEST_REPEATS - 1 :])]
-    # One earlier tick will do for a clock, unless that may have been an answer to us.
-    second = [1.0] * (digits or earlier[-1].delay > ONE_BURST_SECS)
+    # One earlier tick will do for a clock, unless either may have been an answer to us.
+    second = [1.0] * (not prompt and (digits or earlier[-1].delay > ONE_BURST_SECS))
     if any(abs(gap - usual) <= tolerance for usual in second + gaps if usual > STALL_SECS):
         return True
     erratic = len(gaps) + 1 >= FEWEST_REPEATS and max(gaps) - min(gaps) > JITTER_SECS
@@ -246,9 +248,9 @@ def _blinks(past: Past, change: Change) -> bool:
     """A caret that shows in a new place has moved, unless we may not have watched a whole blink."""
     if change.caret == "off":
         return True
-    if last := past.last_caret:
-        lately = change.time - change.slack - last.time < TICK_SECS + STALL_SECS
-        return lately and last.box.overlaps(change.box)
+    since = max(change.time - change.slack - TICK_SECS - STALL_SECS, past.caret_moved)
+    if any(earlier.caret for earlier in past.near(change.box, since)):
+        return True
     return change.time - past.started < CALM_SECS + JITTER_SECS
 
 

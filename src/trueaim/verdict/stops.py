@@ -7,6 +7,7 @@ import numpy as np
 
 from trueaim.aim.change import TILE, in_tiles
 from trueaim.aim.geometry import Rect, merge
+from trueaim.aim.pixels import Pixels, Sample
 from trueaim.verdict.appearance import EDGE
 from trueaim.verdict.evidence import Evidence
 from trueaim.verdict.rhythm import (
@@ -33,6 +34,10 @@ def stopped(evidence: Evidence, now: float) -> list[Rect]:
     for area, before, after in _runs(evidence):
         times = sorted({change.time for change in before})
         pause = 2 * max(later - one for one, later in pairwise(times)) + JITTER_SECS
+        # A player's controls may fade beside a picture that has stopped.
+        restless = Sample(in_tiles(area), _restless(before, in_tiles(area)))
+        if restless.pixels.any():
+            after = [one for one in after if restless.crop(one.tiles.area).pixels.any()]
         last = max(change.time for change in before + after)
         if evidence.began - pause / 2 <= last <= min(now - pause, evidence.sent + STALL_SECS):
             found.append(area)
@@ -48,8 +53,7 @@ def covered(evidence: Evidence, now: float) -> list[Rect]:
         frames = len({change.time for change in before})
         if len({change.time for change in lately}) < 2 or frames < 2 * FEWEST_REPEATS:
             continue
-        restless = count_tiles(before, grid).pixels >= RESTLESS * frames
-        still = (restless & (count_tiles(lately, grid).pixels == 0)).view(np.uint8)
+        still = (_restless(before, grid) & (count_tiles(lately, grid).pixels == 0)).view(np.uint8)
         block = np.ones(CAPTION[::-1], np.uint8)
         solid = cv2.morphologyEx(still, cv2.MORPH_OPEN, block, borderValue=(0,))
         if solid.any():
@@ -70,15 +74,21 @@ def pictures(evidence: Evidence) -> list[Rect]:
     return found
 
 
+def _restless(changes: list[Change], grid: Rect) -> Pixels:
+    frames = len({change.time for change in changes})
+    return count_tiles(changes, grid).pixels >= RESTLESS * frames
+
+
 def _runs(evidence: Evidence) -> list[tuple[Rect, list[Change], list[Change]]]:
     """The area of each lasting animation, with its changes before the input and after."""
     steps = [change for change in evidence.control if change.expected == "run"]
     later = [*evidence.expected, *(c for place in evidence.places for c in place.changes)]
     runs = []
     for area in merge({change.box for change in steps}, NEIGHBOURHOOD):
-        before = [change for change in evidence.control if area.covers(change.box)]
-        # A fade ends by itself, and is made of faint steps.
-        faint = np.median([change.strength for change in before]) <= EDGE
+        before = [change for change in evidence.control if area.overlaps(change.box)]
+        # A scroll bar's long fade ends by itself.
+        bar = all(min(change.box.size) <= 2 * TILE for change in before)
+        faint = bar and np.median([change.strength for change in before]) <= EDGE
         age = evidence.began - min(change.born for change in before)
         if age >= LASTING_SECS * (1 + faint) and len({change.time for change in before}) > 2:
             around = area.grow(NEIGHBOURHOOD)

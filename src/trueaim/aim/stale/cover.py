@@ -24,7 +24,8 @@ def veiled(found: Differences) -> bool:
     shades = found.seen.crop(face).pixels[found.differs.crop(face).pixels == 0]
     if np.count_nonzero((shades > MIDDLE[0]) & (shades < MIDDLE[1])) > 0.1 * face.area:
         return False
-    if _inverted(found, target.area.grow(15 * target.line, 2 * target.line)):
+    everywhere = cv2.countNonZero(found.differs.pixels) > 0.9 * found.area.area
+    if not everywhere and _inverted(found, target.area.grow(15 * target.line, 2 * target.line)):
         return False
     unhovered = Sample(near, np.ones(near.size[::-1], bool))
     for change in found.known.own:
@@ -55,6 +56,9 @@ def _inverted(found: Differences, area: Rect) -> bool:
     # What shows only with our hover, or only without it, is the hover's doing.
     both = now, found.unhovered_at(area).pixels
     ways = (cv2.subtract(old, cv2.max(*both)), cv2.subtract(cv2.min(*both), old))
+    # A control that our hover has lifted is lighter on one side and darker on the other.
+    for way in ways * bool(found.target.box):
+        way[found.target.area.grow(ink.WOBBLE).within(area.clip(found.area))] = 0
     return all(np.count_nonzero(way > MIDDLE[0]) > 4 * found.target.line for way in ways)
 
 

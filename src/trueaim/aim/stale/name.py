@@ -13,6 +13,7 @@ FIGURE_LINES = 6
 
 def name_kept(found: Differences, lost: list[Rect], added: list[Rect]) -> bool:
     target, context = found.target, found.target.context(found.now)
+    lost, added = ([p for p in some if not _is_scrap(p, target.line)] for some in (lost, added))
     retitled = [p for p in lost if context.heads(p) and any(map(p.overlaps, added))]
     lost = [phrase for phrase in lost if context.holds(phrase) or phrase in retitled]
     added = list(filter(context.holds, added))
@@ -31,6 +32,11 @@ def name_kept(found: Differences, lost: list[Rect], added: list[Rect]) -> bool:
     ]
     lost = list(filter(context.holds, lost))
     return not (nameless and lost) or _still_told_apart(found, lost, context)
+
+
+def _is_scrap(phrase: Rect, line: int) -> bool:
+    """Too small for a letter, as the round end of a scroll bar's thumb is."""
+    return phrase.width < line and phrase.height < line / 2
 
 
 def _overwrites(found: Differences, phrase: Rect) -> bool:

@@ -20,9 +20,10 @@ def repainted(found: Differences) -> bool:
     if target.box and any(map(ink.is_words, target.label)) and target.box.width > 3 * target.line:
         return False
     old, now = found.seen.crop(area), found.now.crop(area)
-    if found.foreign_share(area) < 0.15 or not all(
-        _other_picture(old, new, target.line) for new in (found.unhovered_at(area), now)
-    ):
+    if found.foreign_share(area) < 0.15:
+        return False
+    other = all(_other_picture(old, new, target.line) for new in (found.unhovered_at(area), now))
+    if not (other or (not target.label and found.moved(area, found.seen, found.now))):
         return False
     return not found.is_ours(area) and found.known.movement(area) != "animation"
 

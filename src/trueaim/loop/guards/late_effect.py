@@ -9,19 +9,20 @@ from trueaim.loop.call import Call
 from trueaim.loop.guards import outsiders
 from trueaim.loop.session import AwaitedEffect, Session
 from trueaim.system import uncovered
-from trueaim.verdict import labels
+from trueaim.verdict import findings
 from trueaim.verdict.evidence import Move
-from trueaim.verdict.judge import cases
+from trueaim.verdict.labels import cases
 
 SAME_SPOT = 8
 ANSWER_SECS = 2.0
 """A control is not pressed again until it has had this long to answer."""
 MOST_MOVES = 4
 """Each keeps a screen in memory."""
-NEWS = labels.EFFECT, labels.BRIEF
+NEWS = findings.EFFECT, findings.BRIEF
 POSSIBLE_ANSWERS = (
-    *(*NEWS, labels.MAYBE_CLOCK, labels.MAYBE_HOVER, labels.LIKE_A_TOOLTIP),
-    labels.WENT_ON,  # "Sending", and a second later "Sent", looks like a clock that has just begun.
+    *(*NEWS, findings.MAYBE_CLOCK, findings.MAYBE_HOVER, findings.LIKE_A_TOOLTIP),
+    # "Sending", and a second later "Sent", looks like a clock that has just begun.
+    findings.WENT_ON,
 )
 
 
@@ -86,7 +87,7 @@ def _control(last: AwaitedEffect) -> Rect | None:
 
 
 def _found(
-    session: Session, last: AwaitedEffect, since: float, findings: tuple[labels.Finding, ...]
+    session: Session, last: AwaitedEffect, since: float, wanted: tuple[findings.Finding, ...]
 ) -> list[Rect]:
     changes = session.mirror.history.everything_since(since)
     if all(change.expected for change in changes):
@@ -99,10 +100,4 @@ def _found(
     sequel = last.evidence.sequel(changes, last.moves, session.mirror.live)
     sequel.tooltips += filter(None, [session.backend.system.tooltip()])
     found = cases(sequel, session.clock.now())
-    return [case.box for case in found if case.finding in findings or _is_too_late_for_hover(case)]
-
-
-def _is_too_late_for_hover(case: labels.Case) -> bool:
-    """The control was still for the whole verdict, under a resting pointer, and now is not."""
-    resting = case.move is case.evidence.arrival and case.at_pointer
-    return case.finding == labels.MAYBE_HOVER and resting and not case.tinted
+    return [case.box for case in found if case.finding in wanted]

@@ -18,8 +18,8 @@ from trueaim.loop.call import Call
 from trueaim.loop.frame_store import StoredFrame
 from trueaim.system import uncovered
 from trueaim.system.tree import Element
+from trueaim.verdict.case import HOVER_SECS
 from trueaim.verdict.history import SLOWEST_ANIMATION_SECS
-from trueaim.verdict.labels import HOVER_SECS
 from trueaim.verdict.rhythm import TICK_SECS
 
 LONGEST_WATCH_SECS = 2.5

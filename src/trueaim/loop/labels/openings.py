@@ -5,12 +5,12 @@ from contextlib import suppress
 import numpy as np
 
 from trueaim.aim import boxes, ink
-from trueaim.aim.change import changed_pixels
 from trueaim.aim.geometry import Rect
 from trueaim.aim.pixels import Sample, Screen
 from trueaim.errors import Unsupported
 from trueaim.loop.call import Call
 from trueaim.loop.stillness import PAINTING_SECS
+from trueaim.verdict.appearance import Appearance
 from trueaim.verdict.evidence import Move
 
 LOWEST_PANEL = 44
@@ -59,8 +59,10 @@ def panels(call: Call) -> dict[Rect, list[Sample]]:
 def submenu(call: Call, arrival: Move, now: Screen, *, by_pixels: bool) -> Rect | None:
     """What the pointer's coming has opened beside it. By pixels, a large tooltip may be such."""
     point, display = arrival.point, call.session.display_at(arrival.point)
-    for popup in menus(call)[:1]:
-        if not popup.holds(point) and changed_pixels(arrival.before, now, popup):
+    for popup in (popups := menus(call))[:1]:
+        looks = Appearance(arrival.before, now, popup)
+        # GTK 4 does not mark its tooltips as such.
+        if not popup.holds(point) and looks.count and (popups[1:] or not looks.is_one_line):
             return popup
     if not by_pixels:
         return None
