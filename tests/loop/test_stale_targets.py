@@ -91,9 +91,8 @@ def question(text):
 
 def test_quick_changes_before_the_frame_do_not_excuse_one_after_it():
     def asked(world):
-        return (
-            f"Send to {['Ana', 'Boris', 'Chen', 'Dara'][min(int((world.now - 100) * 4), 9) % 4]}?"
-        )
+        turn = min(int((world.now - 100) * 4), 9)
+        return f"Send to {['Ana', 'Boris', 'Chen', 'Dara'][turn % 4]}?"
 
     world = Simulated(labelled(), question(asked))
     world.desktop.screenshot()
@@ -112,7 +111,9 @@ def test_quick_changes_before_the_frame_do_not_excuse_one_after_it():
     ],
 )
 def test_a_beat_excuses_a_figure_in_the_question_but_not_another_question(texts, pressed):
-    world = Simulated(labelled(), question(lambda world: texts[int(world.now) % 3]))
+    world = Simulated(
+        labelled(), question(lambda world: texts[1 + int(world.now) % 2 if world.now >= 101 else 0])
+    )
     shot = world.desktop.screenshot()
     world.think(4.2)
     world.desktop.perform("click", BUTTON.centre._asdict() | {"frame": shot.frame.id})
@@ -155,7 +156,9 @@ def test_a_name_that_a_tooltip_hid_in_the_frame_is_no_difference():
             write(canvas, "Opens the settings", 160, 160, (255, 255, 255))
 
     world = Simulated(labelled(), paint)
-    world.tooltip = lambda: tip if world.pointer == (5, 5) else None
+    world.tooltip = lambda: tip if world.pointer == (5, 5) or world.now < 100.2 else None
     shot = world.desktop.screenshot()
+    world.desktop.move(600, 300, shot, show="none")
+    world.think(1)
     world.desktop.click(*BUTTON.centre, shot)
     assert len(world.pressed) == 1

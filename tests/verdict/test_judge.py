@@ -167,3 +167,20 @@ def test_a_picture_that_starts_to_play_is_an_effect_though_it_goes_on():
     for frame in range(16):
         film.draw(PRESS + 0.1 + frame / 12, (20, 300, 100, 90), 20 + 100 * (frame % 2))
     assert judge(evidence, PRESS + 1.4).verdict == "changed"
+
+
+def test_a_word_that_ends_the_applications_work_is_no_clock():
+    film = Film()
+    film.history.started = PRESS - 0.2
+    evidence = film.click()
+    evidence.work += [Work(PRESS, 0), Work(PRESS + 1, 1), Work(PRESS + 1.2, 1)]
+    film.draw(PRESS + 1.01, (20, 20, 60, 24), 255, "done")
+    assert judge(evidence, PRESS + 1.2).verdict == "changed"
+
+
+def test_a_target_that_appeared_a_second_before_its_effect_is_no_clock():
+    film = Film()
+    film.draw(PRESS - 0.85, POINT.around(2, 2), 128)
+    evidence = film.click()
+    film.draw(PRESS + 0.15, POINT.around(2, 2), 0)
+    assert isinstance(answer := judge(evidence, PRESS + 0.5), MovePointer) or answer.effects

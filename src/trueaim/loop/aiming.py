@@ -14,8 +14,7 @@ from trueaim.loop.guards.stale import StaleCheck
 from trueaim.protocol.actions import Aimed, Regional
 from trueaim.protocol.messages import Aim
 from trueaim.system.tree import Element
-from trueaim.verdict.evidence import Move, Work
-from trueaim.verdict.judge import is_busy
+from trueaim.verdict.evidence import Move, Work, is_busy
 from trueaim.verdict.readiness import BUSY_HOVER_SECS, FRAME_SECS, HOVER_ONSET_SECS, transitions_end
 from trueaim.verdict.rhythm import JITTER_SECS, ONE_BURST_SECS, TICK_SECS
 

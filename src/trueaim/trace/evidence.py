@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from trueaim.trace import privacy, records
-from trueaim.verdict.judge import is_busy
+from trueaim.verdict.evidence import is_busy
 from trueaim.verdict.judgement import Judgement
 
 MOST_CHANGES = 60

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from trueaim.aim.change import TILE
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Screen
@@ -13,6 +15,7 @@ from trueaim.verdict.rhythm import ONE_BURST_SECS, TOUCH, Change
 
 Kind = Literal["click", "drag", "scroll", "enter", "wait", "other"]
 WAIT_SECS = 0.5
+BUSY_SHARE = 0.5
 MOST_PLACES = 32
 MOST_EXPECTED = 3000
 
@@ -30,6 +33,13 @@ class Work(NamedTuple):
     time: float
     seconds: float
     """That the application had spent on the processor, or waiting for it."""
+
+
+def is_busy(work: list[Work], start: float, end: float) -> bool:
+    if not work or end <= start:
+        return False
+    then, now = np.interp([start, end], [one.time for one in work], [one.seconds for one in work])
+    return bool(now - then > BUSY_SHARE * (end - start))
 
 
 @dataclass(eq=False)
@@ -100,7 +110,7 @@ class Evidence:
     def add(self, changes: list[Change], screen: Screen) -> None:
         self.screen = screen
         for change in changes:
-            if change.expected:
+            if change.expected and not self._is_first_tick_of_target(change):
                 self.expected.append(change)
             else:
                 self._place(change)
@@ -122,6 +132,13 @@ class Evidence:
             later.add_move(move)
         later.add(changes, screen)
         return later
+
+    def _is_first_tick_of_target(self, change: Change) -> bool:
+        """What appeared a second before it was pressed is more likely a button than a clock."""
+        if not (change.expected == "beat" and self.point and change.box.holds(self.point)):
+            return False
+        earlier = *self.control, *self.expected
+        return not any(one.expected and one.box.overlaps(change.box) for one in earlier)
 
     def _place(self, change: Change) -> None:
         start, before = self._chapter or (0, self.before)

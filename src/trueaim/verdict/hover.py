@@ -31,7 +31,8 @@ def tooltip(case: Case) -> Finding | None:
         if evidence.rested is None and named:
             return TOOLTIP_CLOSED
         with_the_move = case.began_before or case.place.first < evidence.sent - PROMPT_SECS
-        if with_the_move and evidence.left and case.beside(evidence.left) and case.looks.went:
+        left_it = evidence.left and case.beside(evidence.left) and not case.under(evidence.left)
+        if with_the_move and left_it and case.looks.went:
             return TOOLTIP_CLOSED
         earlier = evidence.rested, evidence.arrival.before if evidence.arrival else None
         if any(case.looks_as(screen, case.after) for screen in earlier):

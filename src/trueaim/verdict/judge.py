@@ -5,13 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-import numpy as np
-
 from trueaim.aim.geometry import Rect, merge
 from trueaim.verdict import hover, labels, stops
 from trueaim.verdict.appearance import EDGE, RIM, TALLEST_LINE
 from trueaim.verdict.case import HOVER_SECS, Case
-from trueaim.verdict.evidence import Evidence, Work
+from trueaim.verdict.evidence import Evidence, is_busy
 from trueaim.verdict.findings import (
     BLUR,
     BRIEF,
@@ -34,7 +32,6 @@ PRESSED_LOOK_SECS = 0.3
 """GTK shows a button down for 250 ms after Enter, and only then acts."""
 LONGEST_EFFECT_SECS = 1.0
 LONGEST_WORK_SECS = 2.0
-BUSY_SHARE = 0.5
 VIDEO, PANEL = 10_000, 100_000
 """The least area of each."""
 CHANGED = "Something changed that nothing else explains."
@@ -60,13 +57,6 @@ def judge(evidence: Evidence, now: float) -> Judgement | WaitUntil | MovePointer
     if doubt and evidence.arrival and not evidence.test:
         return MovePointer(evidence.arrival.origin)
     return hearing.verdict()
-
-
-def is_busy(work: list[Work], start: float, end: float) -> bool:
-    if not work or end <= start:
-        return False
-    then, now = np.interp([start, end], [one.time for one in work], [one.seconds for one in work])
-    return bool(now - then > BUSY_SHARE * (end - start))
 
 
 @dataclass

@@ -6,7 +6,7 @@ from trueaim.aim.change import TILE
 from trueaim.verdict import stops
 from trueaim.verdict.appearance import EDGE, LONG, TALLEST_LINE, THICKEST_BAR
 from trueaim.verdict.case import TRAILING_SECS, Case
-from trueaim.verdict.evidence import Evidence
+from trueaim.verdict.evidence import Evidence, is_busy
 from trueaim.verdict.findings import (
     BLUR,
     BRIEF,
@@ -95,6 +95,9 @@ def watch_until(case: Case) -> float | None:
     unfamiliar = first.still_for < TICK_SECS + STALL_SECS and is_wordlike(case.box)
     if case.at_pointer or case.began_before or not (running or unfamiliar):
         return None
+    evidence = case.evidence
+    if case.delay > evidence.patience and is_busy(evidence.work, evidence.sent, first.time):
+        return None  # It is what the application had been working on.
     on_the_second = abs(first.still_for - 1) <= JITTER_SECS + first.slack
     if (on_the_second or not case.at_once) and not running:
         return case.place.first + TICK_SECS

@@ -107,11 +107,12 @@ def _is_paper(found: Differences, box: Rect) -> bool:
     steps = ((box.width, 0), (-box.width, 0), (0, box.height), (0, -box.height))
     beside = [box.shift(*step) for step in steps if found.area.covers(box.shift(*step))]
 
-    def blends(picture: Sample) -> bool:
-        own, *others = (np.median(picture.crop(one).pixels) for one in (box, *beside))
-        return any(abs(own - other) <= NOISE for other in others)
+    def blends(picture: Sample, other: Rect) -> bool:
+        own, theirs = (np.median(picture.crop(one).pixels) for one in (box, other))
+        return bool(abs(own - theirs) <= NOISE)
 
-    return blends(found.seen) and blends(found.unhovered_at(box.grow(*box.size)))
+    now = found.unhovered_at(box.grow(*box.size))
+    return any(blends(found.seen, other) and blends(now, other) for other in beside)
 
 
 def _recoloured(found: Differences, box: Rect, tint: int) -> bool:

@@ -100,16 +100,16 @@ def _restyled(found: Differences, phrase: Rect) -> bool:
 
 def _is_motion(found: Differences, phrase: Rect, context: Context) -> bool:
     line, changed = found.target.line, found.changed_part(phrase)
-    figure = changed.width <= FIGURE_LINES * line or ink.is_drawing(phrase, line)
-    in_row = context.in_row(phrase)
+    in_row, above = context.in_row(phrase), _names_above(found, context)
+    # A tip may rotate above a button. In the question that it answers, only a figure may.
+    question = any(map(phrase.overlaps, above)) and all(name.y < phrase.bottom for name in above)
+    extent = found.changed_part(phrase.grow(FIGURE_LINES * line, 0)) if question else changed
+    figure = extent.width <= FIGURE_LINES * line or ink.is_drawing(phrase, line)
     # One cell of a table of live figures may have changed only once.
     if (figure or not in_row) and found.known.spreads(
         phrase.grow(9 * line, 9 * line if not figure else 25 * line)
     ):
         return True
-    # A tip may rotate above a button. The question that the button answers may not.
-    above = _names_above(found, context)
-    question = any(map(phrase.overlaps, above)) and all(name.y < phrase.bottom for name in above)
     if figure or (found.target.label and not (context.twins or in_row or question)):
         return found.known.movement(changed) is not None
     return found.known.movement(changed) == "animation"
