@@ -14,6 +14,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from trueaim.detached import start_python
+
 _PROGRAM = """
 import importlib, json, signal, sys
 signal.signal(signal.SIGTERM, signal.SIG_IGN)
@@ -22,7 +24,7 @@ note = "{}"
 for line in sys.stdin:
     note = line if line.endswith("\\n") else note
 if left := json.loads(note):
-    sys.path[:], module, function, arguments = json.loads(sys.argv[1])
+    module, function, arguments = json.loads(sys.argv[1])
     getattr(importlib.import_module(module), function)(*arguments, **left)
 """
 _guards: "weakref.WeakSet[GuardProcess]" = weakref.WeakSet()
@@ -32,7 +34,7 @@ class GuardProcess:
     """Calls `rescue(*arguments, **notes)` if any note still stands when we close it, or die."""
 
     def __init__(self, rescue: Callable[..., None], *arguments: str) -> None:
-        self._call = [rescue.__module__, rescue.__name__, arguments]
+        self._call = json.dumps([rescue.__module__, rescue.__name__, arguments])
         self._notes: dict[str, Any] = {}
         self._process: subprocess.Popen[bytes] | None = None
         _guards.add(self)
@@ -41,7 +43,7 @@ class GuardProcess:
         """Note a thing before doing it. An empty or false value withdraws that note."""
         self._notes = {name: value for name, value in (self._notes | notes).items() if value}
         if self._notes and (self._process is None or self._process.poll() is not None):
-            self._process = self._start()
+            self._process = start_python(_PROGRAM, self._call, stdout=subprocess.DEVNULL)
         if self._process and self._process.stdin:
             with suppress(OSError):  # It has been killed. The next note starts another.
                 self._process.stdin.write(json.dumps(self._notes).encode() + b"\n")
@@ -60,19 +62,6 @@ class GuardProcess:
         if process and process.stdin:
             process.stdin.close()
         return process
-
-    def _start(self) -> subprocess.Popen[bytes]:
-        call = json.dumps([list(map(str, sys.path)), *self._call])
-        return subprocess.Popen(
-            [sys.executable, "-I", "-c", _PROGRAM, call],
-            bufsize=0,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            # Out of reach of whatever kills our process group or closes our console.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
 
 
 def _after_fork() -> None:

@@ -2,18 +2,17 @@
 
 import pickle
 import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from threading import Thread
 
+from trueaim.detached import start_python
 from trueaim.errors import Reason, Refused
 from trueaim.platforms.x11 import selection
 from trueaim.platforms.x11.selection import SECRET, Forms, Offer
 
 _KEEPER = """
 import pickle, sys
-sys.path[:] = pickle.load(sys.stdin.buffer)
 from trueaim.platforms.x11.selection import Offer
 offer = Offer(*pickle.load(sys.stdin.buffer))
 print(flush=True)
@@ -64,18 +63,11 @@ class Clipboard:
 
     def _leave_with_keeper(self, forms: Forms) -> None:
         """The user's copy must outlive us. Like xclip, this process ends at the next copy."""
-        keeper = subprocess.Popen(
-            [sys.executable, "-I", "-c", _KEEPER],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
+        keeper = start_python(_KEEPER, stdout=subprocess.PIPE)
         assert keeper.stdin
         assert keeper.stdout
         with suppress(OSError), keeper.stdin, keeper.stdout:
-            for part in (list(map(str, sys.path)), (self._display, forms)):
-                pickle.dump(part, keeper.stdin)
-            keeper.stdin.flush()
+            with open(keeper.stdin.fileno(), "wb", closefd=False) as buffered:
+                pickle.dump((self._display, forms), buffered)
             keeper.stdout.readline()
         Thread(target=keeper.wait, name="trueaim-keeper", daemon=True).start()

@@ -16,6 +16,7 @@ from typing import Any
 from Xlib import X, error
 from Xlib.ext import ge, xinput
 
+from trueaim.detached import start_python
 from trueaim.platforms.x11 import programs
 from trueaim.platforms.x11.background import devices
 from trueaim.platforms.x11.connection import Connection
@@ -29,15 +30,8 @@ _KEYS = xinput.KeyPressMask | xinput.KeyReleaseMask
 @contextmanager
 def kept_devices(display: str, name: str) -> Iterator[None]:
     """They last until its pipe closes, as it does even after SIGKILL."""
-    program = f"import sys; sys.path[:] = {list(map(str, sys.path))!r}\n"
-    program += f"from {__name__} import keep; keep(*sys.argv[1:])"
-    keeper = subprocess.Popen(
-        [sys.executable, "-I", "-c", program, display, name],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    )
+    program = f"import sys; from {__name__} import keep; keep(*sys.argv[1:])"
+    keeper = start_python(program, display, name, stdout=subprocess.PIPE)
     assert keeper.stdin
     assert keeper.stdout
     try:
