@@ -26,9 +26,6 @@ class TestSway(Behaviour):
     @pytest.fixture
     def stage(self, sway, shown):
         with sway.connect() as desktop:
-            # A new connection cannot know where the last one left the cursor, which frames hold.
-            frame = desktop.screenshot(shown[1]).frame
-            desktop.move(frame.width - 30, frame.height - 30, show="none")
             yield ScaledStage(desktop, *shown)
 
 

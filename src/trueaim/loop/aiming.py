@@ -125,6 +125,7 @@ def approach(
             changed = {change.box for change in mirror.history.since(began)}
             cause: Cause = "drag" if driver.buttons else "hover"
             session.own_changes.add(cause, clock.now(), screens, changed)
+            session.stray_cursor.follow(session.arrival, session.hovered, changed)
         measured = driver.device.position()
     if call.result.aim:
         call.result.aim.measured = measured

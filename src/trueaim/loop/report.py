@@ -7,6 +7,7 @@ from functools import partial
 from trueaim.aim import controls
 from trueaim.aim.change import changed_pixels
 from trueaim.aim.geometry import Point, Rect, direction, merge
+from trueaim.aim.pixels import Sample
 from trueaim.aim.stale.witnesses import Cause
 from trueaim.errors import Unavailable
 from trueaim.loop import control_names, events, pictures
@@ -133,6 +134,10 @@ def near_misses(
     around = judgement.after.crop(
         point.around(*controls.SEARCH).clip(call.session.display_at(point))
     )
+    cursor, evidence = call.session.backend.capture.cursor_at(point), judgement.evidence
+    if cursor and evidence and evidence.arrival:  # It would be taken for a control.
+        around, cursor = Sample(around.area, around.pixels.copy()), cursor.clip(around.area)
+        around.crop(cursor).pixels[:] = evidence.arrival.before.crop(cursor).pixels
     close = [e for e in described if 0 < e.area.distance(point) <= NEAR_MISS]
     close = sorted(close, key=lambda element: element.area.distance(point))[:MOST_NAMED]
     found = [

@@ -18,6 +18,7 @@ from trueaim.loop.guards.confinement import Confinement
 from trueaim.loop.guards.focus import Focus
 from trueaim.loop.guards.policy import Policy
 from trueaim.loop.own_changes import OwnChanges
+from trueaim.loop.stray_cursor import StrayCursor
 from trueaim.loop.watch import EffectWatch
 from trueaim.system import Meter
 from trueaim.system.turnstile import Turnstile
@@ -75,6 +76,7 @@ class Session:
     driver: InputDriver = field(init=False)
     focus: Focus = field(init=False)
     mirror: Mirror = field(init=False)
+    stray_cursor: StrayCursor = field(init=False)
     turnstile: Turnstile | None = field(init=False)
     arrival: Move | None = None
     """How the pointer got here, until the next press."""
@@ -110,6 +112,7 @@ class Session:
         shared = self.backend.desktop
         self.turnstile = Turnstile(shared, self.clock) if shared else None
         self.focus = Focus(self.backend.system, self.clock)
+        self.stray_cursor = StrayCursor(self.backend.capture)
         self.mirror = Mirror(self.backend.capture, self.displays, self.clock)
 
     def display_at(self, point: Point) -> Rect:

@@ -145,7 +145,8 @@ class StaleCheck:
 
     def _cursors(self) -> list[Rect]:
         session = self.call.session
-        places = {self.stored.pointer, session.driver.position()}
+        strays = session.stray_cursor.places(self.stored.time)
+        places = {self.stored.pointer, session.driver.position(), *strays}
         cursors = map(session.backend.capture.cursor_at, filter(None, places))
         return list(filter(None, cursors)) if len(places) > 1 else []
 
