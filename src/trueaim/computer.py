@@ -1,4 +1,4 @@
-"""For writing a back end of your own. docs/back-ends.md shows two."""
+"""For writing a back end of your own. integrations/back_ends has two."""
 
 from trueaim.platforms.custom import Computer
 from trueaim.platforms.shared.keysyms import keysym

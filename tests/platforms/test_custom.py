@@ -31,6 +31,16 @@ def test_it_is_called_on_the_callers_thread_and_let_go_of_at_the_end():
     assert computer.threads == {threading.current_thread()}
 
 
+def test_code_is_pasted_or_refused():
+    code = "if ready:\n    go()"
+    with trueaim.connect(computer := Recording()) as desktop:
+        assert desktop.perform("type", {"text": code}).refusal == "untypable"
+    computer.paste = computer.record
+    with trueaim.connect(computer) as desktop:
+        desktop.type(code)
+    assert computer.calls == [(code,)]
+
+
 @pytest.mark.parametrize(
     ("options", "refusal"),
     [({"read_only": True}, "read_only"), ({"confirm": "input"}, "unapproved"), ({}, "halted")],

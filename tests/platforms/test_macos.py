@@ -425,3 +425,12 @@ def test_the_clipboard(system):
     assert system.clipboard() == ""
     system.set_clipboard(UNICODE)
     assert system.clipboard() == UNICODE
+
+
+def test_a_virtual_machine_is_sent_only_what_has_a_key(mac, backend, system):
+    mac.panes = [Pane(7, "Parallels Desktop", 14, Rect(50, 50, 400, 300), "Windows")]
+    mac.front, mac.key_pane = 14, mac.panes[0]
+    with pytest.raises(Refused, match="another machine"):
+        list(backend.input.type("Hz 你"))
+    assert mac.posted == []
+    assert list(backend.input.type("Hz")) == [2]

@@ -269,6 +269,14 @@ def test_windows_11s_notepad_gets_every_character(api, device):
     assert api.read_late() == "ab \ud83d\ude00"
 
 
+def test_code_goes_as_keys_only_where_nothing_indents_it(api, device):
+    api.control = "RichEditD2DPT"
+    assert device.paste("if a:\n    b", lambda: True) is False
+    api.control = "Scintilla"
+    with pytest.raises(Refused, match="would indent"):
+        device.paste("if a:\n    b", lambda: True)
+
+
 def test_typing_stops_at_a_frozen_application_and_says_how_far_it_got(api, device):
     api.answers, progress = False, []
     with pytest.raises(Refused, match="not responding"):

@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
+from socket import AF_UNIX, socket
 from unittest import mock
 
 import trueaim
@@ -20,16 +21,16 @@ HEADLESS = {"WLR_BACKENDS": "headless", "WLR_RENDERER": "pixman", "WLR_LIBINPUT_
 class WaylandDesk(Desk):
     """Has a `Desk`'s `env`, `spawn`, `run` and `stop`, in a home and runtime folder of its own."""
 
-    def __init__(self, socket, **variables):
+    def __init__(self, display, **variables):
         self.folder = Path(tempfile.mkdtemp(prefix="trueaim-"))
-        self.socket = self.folder / socket
+        self.socket = self.folder / display
         self.env = {
             "PATH": os.environ["PATH"],
             "HOME": str(self.folder),
             "LC_ALL": "C.UTF-8",
             "XDG_RUNTIME_DIR": str(self.folder),
             "XDG_SESSION_TYPE": "wayland",
-            "WAYLAND_DISPLAY": socket,
+            "WAYLAND_DISPLAY": display,
             "DBUS_SESSION_BUS_ADDRESS": f"unix:path={self.folder}/bus",
             **variables,
         }
@@ -43,10 +44,10 @@ class WaylandDesk(Desk):
             yield desktop
 
     def start_bus(self, name="bus"):
-        self.spawn(
-            "dbus-daemon", "--session", "--nofork", f"--address=unix:path={self.folder / name}"
-        )
-        eventually((self.folder / name).exists)
+        path = str(self.folder / name)
+        self.spawn("dbus-daemon", "--session", "--nofork", f"--address=unix:path={path}")
+        with socket(AF_UNIX) as probe:  # The file is there a moment before the bus listens.
+            eventually(lambda: probe.connect_ex(path) == 0)
 
     def consent(self):
         """The user allows the next connection, on a desktop that asks."""

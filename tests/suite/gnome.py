@@ -68,6 +68,14 @@ class TestGnome(Behaviour, Guards):
         eventually(lambda: browser.js("[a.value, b.value, c.value]") == expected, 5)
         assert gnome.run("ibus", "engine").strip() == "xkb:us::eng"
 
+    def test_code_is_not_indented_again(self, shown):
+        _, browser, desktop = shown
+        indent = "if (event.key == 'Enter') value += '!'"
+        browser.show(f'<textarea id=a autofocus onkeydown="{indent}"></textarea>')
+        desktop.wait(until="still")
+        desktop.type(code := "if ready:\n    go()")
+        eventually(lambda: browser.js("a.value") == code, 5)
+
     def test_outside_a_field_keys_are_exact_despite_caps_lock_or_refused(self, shown):
         _, browser, desktop = shown
         browser.show("")

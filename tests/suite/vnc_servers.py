@@ -86,10 +86,11 @@ class TestQemu:
         with trueaim.connect(target, allow_input=True) as desktop:
             desktop.wait(until="still")
             assert desktop.click(500, 300, desktop.screenshot()).verdict == "changed"
-            assert desktop.press("a").verdict == "changed"
+            assert desktop.press("KP_Add").verdict == "changed"
+            assert desktop.perform("press", {"keys": "ctrl+a"}).refusal == "untypable"
             assert desktop.perform("type", {"text": "y"}).refusal == "untypable"
         star, x, y, key = struct.unpack("<cHHc", reported())
-        assert (star, round(x * 720 / 2**16), round(y * 400 / 2**16), key) == (b"*", 500, 300, b"a")
+        assert (star, round(x * 720 / 2**16), round(y * 400 / 2**16), key) == (b"*", 500, 300, b"+")
 
     def test_text_is_exact_once_the_layout_is_named_even_under_caps_lock(self, guest):
         target, reported = guest

@@ -21,6 +21,7 @@ class TestSway(Guards):
         with Sway((1280, 720, 1)) as sway:
             sway.start_bus()
             with sway.connect(read_clipboard=True) as desktop:
+                desktop.screenshot()  # Until our keyboard is plugged in, no window has the focus.
                 yield sway, desktop
 
 
@@ -31,6 +32,7 @@ class TestLabwc(Guards):
     @pytest.fixture
     def shown(self):
         with Labwc() as labwc, labwc.connect(read_clipboard=True) as desktop:
+            desktop.screenshot()
             yield labwc, desktop
 
 

@@ -159,6 +159,45 @@ def test_the_cursor_in_captures_does_not_make_text_stale_but_a_real_change_does(
     assert len(browser.presses()) == 3
 
 
+@pytest.mark.parametrize("offset", [(-70, 0), (-22, -6), (30, 8), (0, -30)], ids=str)
+def test_a_cursor_that_someone_else_left_makes_nothing_stale(desktop, browser, offset):
+    rows = (
+        f"<p style=margin:9px>{name} Report {name} <button>Delete</button>" for name in "ABCDEF"
+    )
+    browser.show("".join(rows) + "<script>onclick = e => e.target.style.color = 'red'</script>")
+    boxes = "[...document.querySelectorAll('button')].map(b => b.getBoundingClientRect())"
+    targets = [tuple(xy) for xy in browser.js(f"{boxes}.map(b => [b.x + 20 | 0, b.y + 9 | 0])")]
+    with closing(open_backend()) as person:
+        person.input.move(Point(targets[2][0] + offset[0], targets[2][1] + offset[1]))
+        browser.painted()
+        frame = desktop.screenshot().frame
+        for target in (targets[2], targets[1]):
+            desktop.click(*target, frame)
+    assert browser.presses() == [targets[2], targets[1]]
+
+
+def test_the_cursor_is_not_named_as_a_control(desktop, browser):
+    desktop.move(100, 100)
+    browser.show("")
+    assert "Nothing like a control" in desktop.click(400, 300, desktop.screenshot()).text
+
+
+def test_a_busy_application_is_waited_for(desktop, browser):
+    work = "for (const end = Date.now() + 1000; Date.now() < end;); document.bgColor = 'red'"
+    browser.show(f"<script>onmousedown = () => {{ {work} }}</script>")
+    assert desktop.click(400, 300, desktop.screenshot()).verdict == "changed"
+
+
+def test_code_is_not_indented_again_or_is_refused(desktop, browser):
+    code = "if ready:\n    go()\n    stop()"
+    indent = "event.key == 'Enter' && (event.preventDefault(), field.value += '\\n    ')"
+    browser.show(FIELD + f"<script>onkeydown = () => {{ {indent} }}</script>")
+    assert typed(desktop, browser, code) == code
+    browser.js("field.blur()")
+    browser.painted()
+    assert desktop.perform("type", {"text": code}).refusal == "untypable"
+
+
 def test_nothing_stays_held_after_a_kill(sway, desktop, browser):
     browser.show("")
     program = """import os, trueaim

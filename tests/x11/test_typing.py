@@ -1,8 +1,11 @@
 """Layouts, locks and keys that others left down. benchmarks/typing has the whole matrix."""
 
 import signal
+from contextlib import closing
 
 import pytest
+from Xlib import X, Xatom
+from Xlib.display import Display
 
 import trueaim
 from tests.rig.browser import Browser
@@ -161,3 +164,21 @@ class TestXterm:
         finally:
             terminal.process.send_signal(signal.SIGCONT)
         assert keymaps(desk) == before
+
+
+def test_a_viewer_of_another_machine_is_sent_only_what_has_a_key(desk, desktop):
+    with Terminal(desk) as viewer:
+        desk.run("xdotool", "set_window", "--class", "Virt-viewer", viewer.window)
+        assert desktop.perform("type", {"text": "a你"}).refusal == "untypable"
+        desktop.type("b")
+        assert viewer.text == "b"
+
+
+def test_text_is_refused_under_an_input_method_that_cannot_be_set_aside(desk, desktop):
+    with Terminal(desk) as terminal, closing(Display(desk.name)) as uim:
+        root, name = uim.screen().root, uim.get_atom("@server=uim")
+        root.create_window(0, 0, 1, 1, 0, 0).set_selection_owner(name, X.CurrentTime)
+        root.change_property(uim.get_atom("XIM_SERVERS"), Xatom.ATOM, 32, [name])
+        uim.sync()
+        assert desktop.perform("type", {"text": "ni"}).refusal == "untypable"
+        assert terminal.text == ""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Generator, Iterator
 from typing import Literal
 
 from trueaim.aim.geometry import Point
+from trueaim.errors import Reason, Refused
 
 Button = Literal["left", "right", "middle", "back", "forward"]
 Direction = Literal["up", "down", "left", "right"]
@@ -56,8 +57,17 @@ class Input(ABC):
 
     def paste(self, text: str, shown: Shown) -> bool:
         """Pastes, and leaves the clipboard as it was. False, with nothing sent, if that cannot
-        be done here."""
+        be done here and keys are to be tried."""
         return False
+
+
+def would_be_indented() -> Refused:
+    """For a `paste` that cannot be done, where keys may reach an editor."""
+    return Refused(
+        Reason.UNTYPABLE,
+        "An editor would indent these lines again, so none was sent. Set the clipboard and paste, "
+        "or type one line at a time.",
+    )
 
 
 def bursts(text: str, most: int, stops: Stops) -> Iterator[tuple[int, int]]:

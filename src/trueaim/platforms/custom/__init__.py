@@ -12,7 +12,8 @@ METHODS = ("screenshot", "move", "button", "scroll", "key", "type")
 class Computer(Protocol):
     """Each method returns once its work is done, and may raise `NotImplementedError`.
 
-    Two attributes are read if they exist: `shows_cursor` and `any_thread`.
+    These are used if they exist: `shows_cursor`, `any_thread`, and `paste(text)`, which puts in
+    lines of code at once, so that no editor indents them.
     """
 
     def screenshot(self) -> "bytes | Image | NDArray[Any]":

@@ -17,7 +17,16 @@ from trueaim.aim.pixels import Pixels
 from trueaim.backend import Backend
 from trueaim.capture import USUAL_CURSOR, Capture
 from trueaim.errors import Reason, Refused, Unavailable, Unsupported, log_failure
-from trueaim.input import Button, Direction, Input, Stops, bursts, round_keys
+from trueaim.input import (
+    Button,
+    Direction,
+    Input,
+    Shown,
+    Stops,
+    bursts,
+    round_keys,
+    would_be_indented,
+)
 from trueaim.platforms.custom import Computer
 from trueaim.platforms.shared.crowding import CrowdedSystem
 
@@ -32,9 +41,8 @@ log = logging.getLogger(__name__)
 def open_backend(computer: Computer) -> Backend:
     calls = _Calls(computer)
     capture = CustomCapture(calls, bool(getattr(computer, "shows_cursor", False)))
-    return Backend(
-        type(computer).__name__, capture, CustomInput(calls), CrowdedSystem(), lambda: None
-    )
+    device = CustomInput(calls, hasattr(computer, "paste"))
+    return Backend(type(computer).__name__, capture, device, CrowdedSystem(), lambda: None)
 
 
 class _Calls:
@@ -106,8 +114,8 @@ class CustomCapture(Capture):
 
 
 class CustomInput(Input):
-    def __init__(self, calls: _Calls) -> None:
-        self._calls = calls
+    def __init__(self, calls: _Calls, pastes: bool) -> None:
+        self._calls, self._pastes = calls, pastes
         self._held: set[Button] = set()
 
     def move(self, to: Point) -> None:
@@ -139,6 +147,12 @@ class CustomInput(Input):
             else:
                 self._calls.send("type", text[start:end])
             yield end
+
+    def paste(self, text: str, shown: Shown) -> bool:
+        if not self._pastes:
+            raise would_be_indented()
+        self._calls.send("paste", text)
+        return True
 
 
 def _area(pixels: Pixels) -> Rect:

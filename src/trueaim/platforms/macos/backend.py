@@ -23,13 +23,14 @@ def rescue(buttons: Sequence[Button] = (), keys: Sequence[str] = (), **_: object
 def _open_parts() -> Backend:
     mac = Mac()
     need_permissions()
-    capture, device, presence = MacCapture(mac), MacInput(mac), Presence(mac)
+    capture, presence = MacCapture(mac), Presence(mac)
+    system = MacSystem(mac, presence.touches)
 
     def close() -> None:
         presence.close()
         capture.close()
 
-    return Backend("macOS", capture, device, MacSystem(mac, presence.touches), close, _open_tree)
+    return Backend("macOS", capture, MacInput(mac, system.focused_app), system, close, _open_tree)
 
 
 def _open_tree() -> Tree:

@@ -1,15 +1,16 @@
 """macOS: input through Quartz events."""
 
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import Any
 
 from trueaim.aim.geometry import Point
 from trueaim.errors import Reason, Refused
-from trueaim.input import Button, Direction, Input, Stops, bursts
+from trueaim.input import Button, Direction, Input, Shown, Stops, bursts, would_be_indented
 from trueaim.platforms.macos.frameworks import Mac
 from trueaim.platforms.macos.keycodes import FLAGS, NAMED, Key, Keys
 from trueaim.platforms.macos.screens import Location
+from trueaim.platforms.shared.viewers import need_characters
 
 # Each button's number, and the family of events that it belongs to.
 _BUTTONS = {
@@ -30,7 +31,8 @@ BURST = 32
 
 
 class MacInput(Input):
-    def __init__(self, mac: Mac) -> None:
+    def __init__(self, mac: Mac, focused_app: Callable[[], str] = str) -> None:
+        self._focused_app = focused_app
         self._mac, self._quartz, self._keys = mac, mac.quartz, Keys()
         self._source = mac.quartz.CGEventSourceCreate(mac.quartz.kCGEventSourceStateHIDSystemState)
         # By default macOS ignores the user's input for a quarter second after each event of ours.
@@ -93,6 +95,8 @@ class MacInput(Input):
     def type(self, text: str, stops: Stops = ()) -> Generator[int, None, None]:
         # Virtual machines and remote desktops ignore an event's text, and go by its key.
         keys = self._keys.for_typing()
+        if set(text) - keys.keys() - _TYPED_AS_KEYS.keys():
+            need_characters(self._focused_app())
         for start, end in bursts(text, BURST, stops):
             for character in text[start:end]:
                 if character in _TYPED_AS_KEYS:
@@ -100,6 +104,9 @@ class MacInput(Input):
                 else:
                     self._tap(keys.get(character, _NO_KEY), character)
             yield end
+
+    def paste(self, text: str, shown: Shown) -> bool:
+        raise would_be_indented()
 
     def _location(self) -> Location:
         x, y = self._quartz.CGEventGetLocation(self._quartz.CGEventCreate(None))

@@ -63,6 +63,10 @@ class MacSystem(System):
         own.sort(key=lambda one: (one.points != frame, one.layer != _APPLICATION_LAYER))
         return own[0].window.id if own else f"process {pid}"
 
+    def focused_app(self) -> str:
+        focused = self.focused()
+        return next((one.window.app for one in self._listed() if one.window.id == focused), "")
+
     def focus(self, window: str) -> None:
         application, element = self._find(window)
         self._ask(self._access.AXUIElementSetAttributeValue, element, "AXMain", True)

@@ -7,7 +7,16 @@ from collections.abc import Generator
 from trueaim.aim.geometry import Point
 from trueaim.clock import Clock
 from trueaim.errors import Reason, Refused, Unsupported
-from trueaim.input import Button, Direction, Input, Shown, Stops, bursts, round_keys
+from trueaim.input import (
+    Button,
+    Direction,
+    Input,
+    Shown,
+    Stops,
+    bursts,
+    round_keys,
+    would_be_indented,
+)
 from trueaim.input.guard_process import GuardProcess
 from trueaim.platforms.shared import evdev
 from trueaim.platforms.shared.keysyms import keysym
@@ -65,8 +74,10 @@ class VncInput(Input):
 
     def key(self, key: str, down: bool) -> None:
         if down:
-            if len(key) == 1 and not self._has_keys(key):
-                raise Refused(Reason.UNTYPABLE, "That key may not exist over VNC. Use type.")
+            if len(key) == 1:
+                self._need_layout()
+                if not self._has_keys(key):
+                    raise Refused(Reason.UNTYPABLE, "That key may not exist over VNC. Use type.")
             # A server that looks keysyms up would let go of Shift in order to give a small letter.
             shifted = key.isalpha() and len(key) == 1 and {"shift", "shiftright"} & set(self._keys)
             self._keys[key] = (keysym(key.upper()[0]),) if shifted else self._stroke(key)
@@ -80,13 +91,7 @@ class VncInput(Input):
             self._confirm()
 
     def type(self, text: str, stops: Stops = ()) -> Generator[int, None, None]:
-        scan_codes, keyboard = self._link.server.scan_codes, self._link.address.keyboard
-        if scan_codes and keyboard != "us":
-            raise Refused(
-                Reason.UNTYPABLE,
-                "This server takes only scan codes, and the layout behind it is unknown. If that "
-                "is US English, the user can add ?keyboard=us to the target.",
-            )
+        self._need_layout()
         if not (self._has_keys(text) or self._system.shares_clipboard):
             raise Refused(
                 Reason.UNTYPABLE,
@@ -97,7 +102,8 @@ class VncInput(Input):
         try:
             if locked:
                 self._toggle_caps_lock()
-            yield from self._send_text(text, stops, SCAN_CODE_BURST if scan_codes else BURST)
+            burst = SCAN_CODE_BURST if self._link.server.scan_codes else BURST
+            yield from self._send_text(text, stops, burst)
         finally:
             if locked:
                 self._toggle_caps_lock()
@@ -116,7 +122,7 @@ class VncInput(Input):
     def paste(self, text: str, shown: Shown) -> bool:
         system, link, clock = self._system, self._link, Clock()
         if not system.shares_clipboard:
-            return False
+            raise would_be_indented()
         with system.lending(text):
             began = time.monotonic()
             # Terminals take this chord too.
@@ -130,6 +136,15 @@ class VncInput(Input):
                 )
             clock.sleep(ASKING_SECS)
         return True
+
+    def _need_layout(self) -> None:
+        """Under a French layout, the place of a US keyboard's ctrl+a is ctrl+q."""
+        if self._link.server.scan_codes and self._link.address.keyboard != "us":
+            raise Refused(
+                Reason.UNTYPABLE,
+                "This server takes only scan codes, and the layout behind it is unknown. If that "
+                "is US English, the user can add ?keyboard=us to the target.",
+            )
 
     def _has_keys(self, text: str) -> bool:
         link, keyboard = self._link, self._link.address.keyboard

@@ -2,22 +2,27 @@
 
 import os
 import subprocess
+from contextlib import suppress
 from typing import Any
 
+from trueaim.aim.geometry import Point
 from trueaim.errors import Reason, Refused, Unsupported
 from trueaim.platforms.shared import desktop_entries
 from trueaim.platforms.shared.atspi_windows import Outline
+from trueaim.platforms.shared.cpu_time import meter
+from trueaim.platforms.shared.crowding import CrowdedSystem
 from trueaim.platforms.wayland.connection import PATIENCE_SECS, Link, runtime_folder
 from trueaim.platforms.wayland.toplevels import Toplevels
-from trueaim.system import Application, System, Window
+from trueaim.system import Application, Meter, Window
 
 
-class WaylandSystem(System):
+class WaylandSystem(CrowdedSystem):
     toplevels: Toplevels | None = None
     """For a compositor that we have no closer way to ask."""
 
     def __init__(self, link: Link) -> None:
         self._env = os.environ | {"WAYLAND_DISPLAY": str(runtime_folder() / link.name)}
+        self._compositor = link.compositor_pid()
 
     def applications(self) -> list[Application]:
         return desktop_entries.of_session(self._env)
@@ -34,6 +39,14 @@ class WaylandSystem(System):
     def focus(self, window: str) -> None:
         (self.toplevels.focus if self.toplevels else super().focus)(window)
 
+    def cpu_meter(self, point: Point | None) -> Meter:
+        """The compositor's work counts too, since nothing shows until it has drawn."""
+        window = None
+        with suppress(Unsupported):
+            window = self.at(point) if point else self._focused_window()
+        meters = meter(window.pid if window else None), meter(self._compositor)
+        return lambda: sum(read() for read in meters)
+
     def outline(self, window: Window) -> Outline:
         return Outline(window.area, window.area, wayland=True)
 
@@ -47,6 +60,10 @@ class WaylandSystem(System):
         options = {"input": text.encode(), "stdout": subprocess.DEVNULL}
         if self._run("wl-copy", "--type", "text/plain;charset=utf-8", **options).returncode:
             raise Unsupported("The compositor did not take the clipboard. Type the text instead.")
+
+    def _focused_window(self) -> Window | None:
+        focused = self.focused()
+        return next((window for window in self.windows() if window.id == focused), None)
 
     def _run(self, *command: str, **options: Any) -> subprocess.CompletedProcess[bytes]:
         try:

@@ -4,13 +4,14 @@ import time
 from collections.abc import Callable, Generator, Set
 
 from trueaim.errors import Reason, Refused
-from trueaim.input import Stops, bursts, round_keys
+from trueaim.input import Stops, bursts, round_keys, would_be_indented
 from trueaim.platforms.shared.composer import LONGEST_COMMIT, Composer
 
 CHARACTER_SECS = 0.002
 """A compositor disconnects an application that falls too far behind with its events."""
 BURST = 32
 """Fewer characters than a keyboard has keys."""
+_CUT_SHORT = "The field took only the start of the text. Look at it."
 
 Tap = Callable[[str], None]
 
@@ -42,4 +43,13 @@ def by_composer(
         (tap if text[sent] in "\n\t" else composer.commit)(text[sent:end])
         yield end
     # The application would drop the last of it if the input method left at once.
+    composer.await_field()
+
+
+def all_at_once(text: str, composer: Composer) -> None:
+    """With its newlines, so that it arrives as a paste does and no editor indents it."""
+    for start in range(0, len(text), LONGEST_COMMIT):
+        if not composer.await_field():
+            raise Refused(Reason.UNTYPABLE, _CUT_SHORT) if start else would_be_indented()
+        composer.commit(text[start : start + LONGEST_COMMIT])
     composer.await_field()

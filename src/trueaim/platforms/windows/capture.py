@@ -2,6 +2,9 @@
 
 mss is not used here: it changes the DPI awareness of the whole process, and keeps a device
 context that only the thread which opened it may release.
+
+Changes are found by sampling: DXcam and windows-capture, which wrap Desktop Duplication, do not
+pass its dirty rectangles on.
 """
 
 import ctypes

@@ -8,7 +8,7 @@ from ctypes.wintypes import POINT
 
 from trueaim.aim.geometry import Point, Rect
 from trueaim.errors import Reason, Refused, Unavailable
-from trueaim.input import Button, Direction, Input, Stops, bursts
+from trueaim.input import Button, Direction, Input, Shown, Stops, bursts, would_be_indented
 from trueaim.input.keys import RIGHT_HAND, modifiers
 from trueaim.platforms.windows.access import need_reach
 from trueaim.platforms.windows.events import mouse_event, send
@@ -42,6 +42,8 @@ LATE_READERS = ("RichEditD2D", "Windows.UI.", "InputSite", "Microsoft.UI.")
 They ask for a Unicode event's character only later, and are given that of the latest such event.
 """
 LATE_SECS = 0.04
+PLAIN_FIELDS = ("Edit", "RichEdit", "RICHEDIT", "ConsoleWindow")
+"""Classes of control that indent nothing: those of Notepad, of dialogs and of the console."""
 
 
 class WindowsInput(Input):
@@ -126,11 +128,19 @@ class WindowsInput(Input):
             if stuck and not moved:
                 raise Refused(Reason.NOT_RESPONDING, "The focused application is not responding.")
 
+    def paste(self, text: str, shown: Shown) -> bool:
+        if not self._focused_class().startswith(PLAIN_FIELDS):
+            raise would_be_indented()
+        return False
+
     def _reads_late(self) -> bool:
+        return self._focused_class().startswith(LATE_READERS)
+
+    def _focused_class(self) -> str:
         info = ctypes.create_string_buffer(struct.pack("=I", 72), 72)  # GUITHREADINFO
         self._api.GetGUIThreadInfo(0, info)
         (control,) = struct.unpack_from("=Q", info, 16)
-        return bool(control) and self._api.class_name(control).startswith(LATE_READERS)
+        return self._api.class_name(control) if control else ""
 
     def _answers(self, window: int | None) -> bool:
         """Tells only of a hang. A sent message passes the input that is queued."""

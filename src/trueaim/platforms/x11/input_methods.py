@@ -13,6 +13,7 @@ from jeepney import DBusAddress, message_bus
 
 from trueaim.clock import Clock
 from trueaim.errors import Reason, Refused, Unavailable
+from trueaim.platforms.shared.cpu_time import children
 from trueaim.platforms.shared.dbus import Bus
 from trueaim.platforms.shared.ibus import PATIENCE_SECS, IBusComposer
 from trueaim.platforms.x11.connection import Connection
@@ -187,10 +188,22 @@ class _Fcitx(InputMethod):
         return self._bus.call(self._remote.address, method)
 
 
+class _Other(InputMethod):
+    """Such as uim or SCIM, which we cannot ask whether it would compose."""
+
+    def take(self, text: str, *, has_keys: bool) -> bool:
+        raise _in_the_way()
+
+    def composes(self) -> bool:
+        return True
+
+
 def find_input_method(link: Connection, note: Note) -> InputMethod:
     """Our own environment may be bare, or another desktop's, so those of its programs are read."""
-    owners = (link.x.get_selection_owner(atom) for atom in link.read(link.root, "XIM_SERVERS"))
-    servers = [pid for owner in owners if owner and (pid := link.pid(owner))]
+    owners = {
+        name: link.x.get_selection_owner(name) for name in link.read(link.root, "XIM_SERVERS")
+    }
+    servers = [pid for owner in owners.values() if owner and (pid := link.pid(owner))]
     for env in _environments(link.name, [*servers, focused_pid(link), os.getpid()]):
         with suppress(Unavailable):
             session = env.get("DBUS_SESSION_BUS_ADDRESS") if servers else None
@@ -198,8 +211,9 @@ def find_input_method(link: Connection, note: Note) -> InputMethod:
                 if session and (pids := _fcitx_pids(session, remote)):
                     return _Fcitx(link, pids, session, version, note)
         for address, pid in _ibus_daemons(env):
-            return _IBus(link, [pid, *_children(pid), *servers], address, note)
-    return InputMethod(link)
+            return _IBus(link, [pid, *children(pid), *servers], address, note)
+    names = {link.x.get_atom_name(name) for name, owner in owners.items() if owner}
+    return _Other(link) if names - {"@server=ibus", "@server=fcitx"} else InputMethod(link)
 
 
 def await_delivery(link: Connection) -> None:
@@ -238,12 +252,6 @@ def _ibus_daemons(env: Mapping[str, str]) -> Iterator[tuple[str, int]]:
             with suppress(KeyError, ValueError, Unavailable):
                 Bus(said["ADDRESS"], PATIENCE_SECS).close()
                 yield said["ADDRESS"], int(said["DAEMON_PID"])
-
-
-def _children(pid: int) -> list[int]:
-    with suppress(OSError):
-        return [int(one) for one in Path(f"/proc/{pid}/task/{pid}/children").read_bytes().split()]
-    return []
 
 
 def _in_the_way() -> Refused:

@@ -8,12 +8,10 @@ import psutil
 from Xlib import error
 
 from trueaim.input import Corrector
+from trueaim.platforms.shared.viewers import VIEWERS
 from trueaim.platforms.x11.connection import Connection
 
-_OWN_KEYS = re.compile(
-    r"term|onsole|ptyxis|emacs|vim|\.exe|vnc|rdp|remmina|viewer|virt|vmware|qemu|xephyr|citrix",
-    re.IGNORECASE,
-)
+_OWN_KEYS = re.compile(rf"term|onsole|ptyxis|emacs|vim|\.exe|{VIEWERS.pattern}", re.IGNORECASE)
 """Window classes in which ctrl+v is no paste, or pastes another machine's clipboard."""
 _OFFICE = re.compile("libreoffice-(writer|impress|draw|calc)")
 _MARKS = {
@@ -49,11 +47,16 @@ def is_java(link: Connection) -> bool:
     return False
 
 
-def autocorrects(link: Connection) -> Corrector | None:
+def focused_class(link: Connection) -> str:
     with suppress(error.BadWindow):
-        window = link.focused_window()
-        if window and (found := _OFFICE.search(link.text(window, "WM_CLASS"))):
-            return "sheet" if found[1] == "calc" else "document"
+        if window := link.focused_window():
+            return link.text(window, "WM_CLASS")
+    return ""
+
+
+def autocorrects(link: Connection) -> Corrector | None:
+    if found := _OFFICE.search(focused_class(link)):
+        return "sheet" if found[1] == "calc" else "document"
     return None
 
 

@@ -15,8 +15,8 @@ from Xlib import X, error
 
 from trueaim.clock import Clock, Pause
 from trueaim.errors import Reason, Refused
+from trueaim.platforms.shared.cpu_time import activity
 from trueaim.platforms.x11.connection import Connection
-from trueaim.platforms.x11.cpu_time import activity
 
 PATIENCE_SECS = 3.0
 RELAY_SECS = 10.0

@@ -14,10 +14,10 @@ from Xlib import X, error
 from trueaim.aim.geometry import Point, Rect
 from trueaim.errors import Unavailable
 from trueaim.platforms.shared import desktop_entries
+from trueaim.platforms.shared.cpu_time import meter
 from trueaim.platforms.shared.crowding import CrowdedSystem
 from trueaim.platforms.x11.clipboard import Clipboard
 from trueaim.platforms.x11.connection import Connection
-from trueaim.platforms.x11.cpu_time import meter
 from trueaim.platforms.x11.lock import covered_by_locker
 from trueaim.platforms.x11.logind import LoginSession
 from trueaim.platforms.x11.presence import Presence

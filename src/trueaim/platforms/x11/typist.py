@@ -10,6 +10,7 @@ from trueaim.clock import Clock
 from trueaim.errors import Reason, Refused
 from trueaim.input import Shown, Stops, bursts, round_keys
 from trueaim.platforms.shared.keysyms import keysym
+from trueaim.platforms.shared.viewers import need_characters
 from trueaim.platforms.x11 import programs
 from trueaim.platforms.x11.clipboard import Clipboard
 from trueaim.platforms.x11.connection import Connection
@@ -40,6 +41,7 @@ class Typist:
             keyless = {one for one in text if keysym(one) not in layout.strokes}
             if keyless:
                 need_spare(layout.spare)
+                need_characters(programs.focused_class(self._link))
             method = undo.enter_context(closing(find_input_method(self._link, self._note)))
             round_key = round_keys(text)
             cuts = round_key | {at for at in range(len(text)) if at in stops}

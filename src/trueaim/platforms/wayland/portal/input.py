@@ -11,7 +11,7 @@ from jeepney import DBusAddress
 
 from trueaim.aim.geometry import Point
 from trueaim.errors import Reason, Refused
-from trueaim.input import Stops
+from trueaim.input import Shown, Stops
 from trueaim.input.keys import NUMBER_PAD, modifiers
 from trueaim.platforms.shared.dbus import Declined
 from trueaim.platforms.shared.evdev import NAMED, WHITESPACE
@@ -23,7 +23,7 @@ from trueaim.platforms.wayland.kde.script import KWIN
 from trueaim.platforms.wayland.layout import Layout
 from trueaim.platforms.wayland.portal.keymap import Keymap
 from trueaim.platforms.wayland.portal.session import Portal
-from trueaim.platforms.wayland.text import by_composer, by_keys
+from trueaim.platforms.wayland.text import all_at_once, by_composer, by_keys
 
 _MUTTER = "org.gnome.Mutter.RemoteDesktop"
 _MUTTER_SESSIONS = "/org/gnome/Mutter/RemoteDesktop/Session"
@@ -98,10 +98,17 @@ class PortalInput(WaylandInput):
             else:
                 yield from by_keys(text, stops, self._tap)
 
+    def paste(self, text: str, shown: Shown) -> bool:
+        self._ready_keyboard()
+        with closing(IBusComposer(session_address())) as composer:
+            all_at_once(text, composer)
+        return True
+
     def _find(self, key: str) -> _Stroke:
         """By keysym where that is sure to work, since the user may have rearranged the keys."""
-        # The portal does not tell of Num Lock, without which these would move the caret.
-        keymap, key = self._keymap, NUMBER_PAD.get(key, key)
+        if key in NUMBER_PAD:  # The portal does not tell of Num Lock, on which its meaning rests.
+            raise Refused(Reason.UNTYPABLE, "The keypad's digits cannot be sent here. Use 0 to 9.")
+        keymap = self._keymap
         if (sym := keymap.characters.get(key, keysym(key))) in keymap.keysyms:
             return _Stroke("KeyboardKeysym", sym, keymap.keysyms[sym] > 0)
         if key in NAMED:

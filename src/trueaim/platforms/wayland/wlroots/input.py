@@ -6,11 +6,11 @@ from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 
 from trueaim.aim.geometry import Point, Rect
-from trueaim.input import Stops
+from trueaim.input import Shown, Stops
 from trueaim.platforms.shared.evdev import NAMED
 from trueaim.platforms.wayland.connection import Link
 from trueaim.platforms.wayland.input import NOTCH_DEGREES, PLUG_IN_SECS, WaylandInput
-from trueaim.platforms.wayland.text import by_composer, by_keys
+from trueaim.platforms.wayland.text import all_at_once, by_composer, by_keys
 from trueaim.platforms.wayland.wlroots.input_method import WlrootsComposer
 from trueaim.platforms.wayland.wlroots.keymap import MASKS, Stroke, borrowed, keymap, strokes_for
 from trueaim.platforms.wayland.wlroots.outputs import Outputs
@@ -77,6 +77,12 @@ class WlrootsInput(WaylandInput):
             return
         with closing(WlrootsComposer(self._link, self._seat)) as composer:
             yield from by_composer(text, stops, composer, self._tap, keyless)
+
+    def paste(self, text: str, shown: Shown) -> bool:
+        time.sleep(max(0.0, self._ready_at - time.monotonic()))
+        with closing(WlrootsComposer(self._link, self._seat)) as composer:
+            all_at_once(text, composer)
+        return True
 
     def _tap(self, burst: str) -> None:
         strokes, locked = strokes_for(burst), self._locked

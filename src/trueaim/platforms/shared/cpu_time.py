@@ -16,6 +16,9 @@ RECOUNT_SECS = 5
 def meter(pid: int | None) -> Callable[[], float]:
     """The seconds that the program's threads have run, and its main threads have waited to."""
     family = _family(pid, time.monotonic() // RECOUNT_SECS) if pid else []
+    # A browser starts a process for each new page, which may be younger than that count.
+    young = {child for one in family for child in children(one)}.difference(family)
+    family = family + [child for child in young if _name(child) == _name(family[0])]
     return lambda: sum(map(_seconds, family))
 
 
@@ -31,10 +34,19 @@ def activity(pids: Iterable[int]) -> list[bytes] | None:
     return counts
 
 
+def children(pid: int) -> list[int]:
+    """Those that its main thread started."""
+    return list(map(int, _read(f"/proc/{pid}/task/{pid}/children").split()))
+
+
+def _name(pid: int) -> bytes:
+    return _read(f"/proc/{pid}/comm")
+
+
 def _read(path: str) -> bytes:
     """A browser has a hundred threads, and `Path` would take most of the time."""
     with suppress(OSError), io.FileIO(path) as file:
-        return file.read(400)
+        return file.read(4096)
     return b""
 
 
@@ -42,9 +54,8 @@ def _read(path: str) -> bytes:
 def _family(pid: int, _period: float) -> list[int]:
     """With its children of the same name, as a browser has. A terminal's jobs are left out."""
     with suppress(psutil.Error):
-        parent = psutil.Process(pid)
-        name, children = parent.name(), parent.children(recursive=True)
-        return [pid, *(child.pid for child in children if child.name() == name)]
+        descendants = psutil.Process(pid).children(recursive=True)
+        return [pid, *(one.pid for one in descendants if _name(one.pid) == _name(pid))]
     return [pid]
 
 
