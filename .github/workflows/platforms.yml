@@ -1,4 +1,4 @@
-# The shared suite on the real desktops of GitHub's runners. See docs/windows.md and docs/macos.md.
+# The shared suite on the real desktops of GitHub's runners. See docs/platforms.md.
 name: Windows and macOS
 
 on:

@@ -1,4 +1,4 @@
-"""The recipes of docs/back-ends.md, run as they are written."""
+"""The two recipes, and the check that docs/back-ends.md shows, run as they are written."""
 
 import io
 import json
@@ -7,24 +7,26 @@ import shutil
 import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from inspect import getmodule, getsource
 
 import pytest
 from PIL import ImageDraw, ImageGrab
 from playwright.sync_api import sync_playwright
 
 import trueaim
+from integrations.back_ends.http_sandbox import Sandbox
+from integrations.back_ends.playwright_tab import Tab
 from tests.rig.desk import Desk
 from tests.rig.shell import examples
 from tests.suite.page import PageStage
 from trueaim.suite import Behaviour
 
-TAB, SANDBOX, CHECK = examples("docs/back-ends.md", "python")
-exec(TAB + CHECK, browsing := {"__name__": __name__})
-exec(SANDBOX, remote := {})
+[CHECK] = examples("docs/back-ends.md", "python")
+exec(CHECK, browsing := {"__name__": __name__, "Tab": Tab})
 
 
 def test_each_recipe_is_under_40_lines():
-    assert max(len(recipe.splitlines()) for recipe in (TAB, SANDBOX)) < 40
+    assert max(len(getsource(getmodule(one)).splitlines()) for one in (Tab, Sandbox)) < 40
 
 
 class TestTab(browsing["TestTab"]):
@@ -46,7 +48,7 @@ class TestTab(browsing["TestTab"]):
         page.set_content(
             "<p><input> <p><span id=who>Ann</span> <button onclick='this.remove()'>Delete</button>"
         )
-        with trueaim.connect(browsing["Tab"](page), trace=tmp_path / "trace") as desktop:
+        with trueaim.connect(Tab(page), trace=tmp_path / "trace") as desktop:
             frame = desktop.screenshot().frame.id
             page.evaluate("who.textContent = 'Eve'")
             steps = [
@@ -99,5 +101,5 @@ class TestSandbox(Behaviour):
 
     @pytest.fixture
     def stage(self, sandbox, browser):
-        with trueaim.connect(remote["Sandbox"](sandbox)) as desktop:
+        with trueaim.connect(Sandbox(sandbox)) as desktop:
             yield PageStage(desktop, browser)

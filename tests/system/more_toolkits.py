@@ -1,4 +1,4 @@
-"""Qt 6 and LibreOffice, which CI does not install. docs/typing.md says how to run these."""
+"""Qt 6 and LibreOffice, which CI does not install. benchmarks/typing names the packages."""
 
 import pytest
 
