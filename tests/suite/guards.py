@@ -69,7 +69,7 @@ class Guards:
 
     @pytest.mark.parametrize("env", [{}, SILENT], ids=["described", "silent"])
     def test_the_host_is_never_typed_into(self, shown, editor, env):
-        desk, target = shown[0], editor()
+        desk, target = shown[0], editor("gtk3", "another-name")
         host = editor(**env)
         desk.consent()
         host.start([sys.executable, "-c", AGENT])

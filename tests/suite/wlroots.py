@@ -38,7 +38,8 @@ class TestLabwc(Guards):
 
 class TestWithoutScreencopy(Behaviour):
     @pytest.fixture(scope="class")
-    def shown(self):
+    @classmethod
+    def shown(cls):
         with Sway((1280, 720, 1)) as sway, sway.connect(), closing(Link()) as link:
             if not all(map(link.offers, image_copy.PROTOCOLS)):
                 pytest.skip("needs sway 1.11")

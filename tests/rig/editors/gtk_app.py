@@ -8,6 +8,8 @@ import gi
 gi.require_version("Gtk", sys.argv[1])
 from gi.repository import GLib, Gtk  # noqa: E402
 
+if sys.argv[2:] == ["another-name"]:
+    GLib.set_prgname("another")
 OLD = Gtk.get_major_version() == 3
 Gtk.init(*[None] * OLD)
 window = Gtk.Window(title="Editor", default_width=600, default_height=400)
