@@ -193,8 +193,8 @@ def test_code_is_not_indented_again_or_is_refused(desktop, browser):
     indent = "event.key == 'Enter' && (event.preventDefault(), field.value += '\\n    ')"
     browser.show(FIELD + f"<script>onkeydown = () => {{ {indent} }}</script>")
     assert typed(desktop, browser, code) == code
-    browser.js("field.blur()")
-    browser.painted()
+    browser.show("")
+    desktop.screenshot()
     assert desktop.perform("type", {"text": code}).refusal == "untypable"
 
 
