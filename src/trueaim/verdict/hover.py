@@ -124,7 +124,10 @@ def _is_hover_like(case: Case, move: Move) -> bool:
     ends = move.origin, move.point, case.evidence.left or move.origin
     if case.began_before and (case.fades or not case.at_pointer):
         return True
-    soon = case.place.first - max(move.time, case.evidence.sent) < CALM_SECS
+    waited = case.place.first - max(move.time, case.evidence.sent)
+    if case.at_pointer and waited > case.evidence.patience and not case.tinted:
+        return False  # It had been still for that long under the resting pointer.
+    soon = waited < CALM_SECS
     underline = case.box.height <= 2 and case.box.width > RIM
     if underline and any(map(case.box.grow(TOOLTIP[1], UNDERLINE_REACH).holds, ends)):
         return soon
@@ -146,8 +149,7 @@ def _is_hover_like(case: Case, move: Move) -> bool:
 def _may_answer_the_move(case: Case) -> bool:
     """A slow application draws its hover after the press, as it undraws the last."""
     evidence, left = case.evidence, case.evidence.left
-    waited = case.place.first - evidence.sent
-    if case.began_before or evidence.kind == "drag" or waited > evidence.patience:
+    if case.began_before or evidence.kind == "drag":
         return False
     undrawn = (p for p in evidence.places if p is not case.place and left and p.box.holds(left))
     with_the_last = any(place.changes[0].steps == 1 for place in undrawn)
