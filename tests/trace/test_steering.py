@@ -247,17 +247,19 @@ def test_a_verdicts_evidence_lies_on_a_time_axis(open_page, tmp_path):
     seen = {"area": [200, 140, 13, 13], "steps": 1, "why": "<b>so</b>"}
     early = seen | {"label": "ambient", "first": -0.1, "last": 0.1}
     late = seen | {"label": "effect", "first": 0.2, "last": 0.2}
-    evidence = {"reason": "It was ticked.", "sent": 0.01, "ended": 0.3, "changes": [early, late]}
+    specks = [early | {"area": [n, 0, 1, 1], "first": 0} for n in range(4)]
+    evidence = {"reason": "It was ticked.", "sent": 0.01, "ended": 0.3}
+    evidence["changes"] = [early, *specks, late]
     header, *lines = made.lines(folder)
     next(line for line in lines if line["step"] == 4)["evidence"] = evidence
     (folder / "trace.jsonl").write_text("\n".join(map(json.dumps, [header, *lines])))
     page = open_page(folder, "#1.4")
     assert page.all(".lanes li") == [
         "input 0 ms to 10 ms",
-        "ambient −100 ms to 100 ms · 13×13 at 200, 140: <b>so</b>",
-        "effect 200 ms · 13×13 at 200, 140: <b>so</b>",
+        "ambient −100 ms to 100 ms: <b>so</b>13×13 at 200, 1401×1 at 0, 01×1 at 1, 0and 2 more",
+        "effect 200 ms: <b>so</b>13×13 at 200, 140",
     ]
-    bars = "[...document.querySelectorAll('.lane i')]"
+    bars = "[...document.querySelectorAll('.lane i:first-child')]"
     starts = f"{bars}.map(bar => bar.offsetLeft / bar.parentNode.offsetWidth)"
     assert page.js(starts) == pytest.approx([0.25, 0, 0.75], abs=0.02)
     page.follow("document.querySelector('.lanes a').click()")

@@ -57,8 +57,8 @@ function gist(step) {
   const clicks = step.arguments.count;
   const points = ["", "start_", "end_"].map((prefix) => given(step, prefix)).filter(Boolean);
   const hidden = (value) => (typeof value === "object" ? count(value.length, "character") : value);
-  const words = named.map((name) => step.arguments[name]).filter(Boolean);
-  return [...words.map(hidden), clicks > 1 && `×${clicks}`, points.map(at).join(" → ")]
+  const words = named.map((name) => step.arguments[name] && (name === "label" ? "by label" : hidden(step.arguments[name])));
+  return [...words, clicks > 1 && `×${clicks}`, points.map(at).join(" → ")]
     .filter(Boolean)
     .join(" ");
 }

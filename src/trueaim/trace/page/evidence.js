@@ -1,6 +1,7 @@
 // A verdict's evidence on one time axis, whose zero is the start of the input.
 
 const offset = (seconds) => (seconds < 0 ? "−" : "") + duration(Math.abs(1000 * seconds));
+const MOST_LISTED = 3;
 const period = ([start, end]) => (start === end ? offset(start) : `${offset(start)} to ${offset(end)}`);
 
 function evidenceTimeline(step) {
@@ -9,13 +10,8 @@ function evidenceTimeline(step) {
   const lanes = [
     { name: "input", spans: [[0, sent]] },
     { name: "pointer moved", tone: "hover", spans: moves.map(({ time }) => [time, time]) },
-    { name: "application busy", tone: "unknown", spans: busy },
-    ...changes.map(({ area, first, last, label, why }) => ({
-      name: label,
-      tone: label,
-      spans: [[first, last]],
-      words: [anchor(place(area), { step, view: "after", scope: scopeOf(step, area), point: middle(area) }), `: ${why}`],
-    })),
+    { name: "application busy", tone: "hover", spans: busy },
+    ...changeLanes(step, changes),
   ].filter((lane) => lane.spans.length);
   const times = [ended, ...lanes.flatMap((lane) => lane.spans.flat())];
   const [start, end] = [Math.min(...times), Math.max(...times)];
@@ -27,14 +23,27 @@ function evidenceTimeline(step) {
     for (const [from, to] of spans) {
       Object.assign(lane.appendChild(make("i")).style, { left: share(from - start), width: share(to - from) });
     }
-    const when = ` ${spans.map(period).join(", ")}`;
-    return make("li", tone, make("b", "", name), when, words.length > 0 && " · ", ...words, lane);
+    const whole = [Math.min(...spans.flat()), Math.max(...spans.flat())];
+    return make("li", tone, make("b", "", name), ` ${period(whole)}`, ...words, lane);
   });
   return [
     make("p", "said", [reason, ...events].join("\n")),
     make("ol", "lanes", ...rows),
     make("p", "axis", make("span", "", offset(start)), make("span", "", `verdict at ${offset(ended)}`)),
   ];
+}
+
+/** Changes that were judged alike share a lane, since a video or a redraw makes dozens. */
+function changeLanes(step, changes) {
+  const link = ({ area }) => anchor(place(area), { step, view: "after", scope: scopeOf(step, area), point: middle(area) });
+  const size = ({ area }) => area[2] * area[3];
+  return [...Map.groupBy(changes, ({ label, why }) => label + why).values()].map((alike) => {
+    const [{ label, why }] = alike;
+    const links = alike.toSorted((a, b) => size(b) - size(a)).slice(0, MOST_LISTED).map(link);
+    const more = alike.length > MOST_LISTED && `and ${alike.length - MOST_LISTED} more`;
+    const spans = alike.map(({ first, last }) => [first, last]);
+    return { name: label, tone: label, spans, words: [`: ${why}`, make("p", "keys", ...links, more)] };
+  });
 }
 
 /** The closest of a step's pairs that shows this area. */
