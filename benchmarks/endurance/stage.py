@@ -13,9 +13,9 @@ from trueaim.platforms.x11.connection import Connection
 WHOLE = [(0, 0, 1280, 768)]
 HALVES = [(0, 0, 640, 768), (640, 0, 640, 768)]
 WINDOW = (10, 30, 1260, 740)
-FIELD = (60, 400, 1160, 240)
-"""The part of the screen that is aimed at. The page answers above it, so no frame goes stale."""
-DEAD = (60, 690, 1160, 50)
+FIELD = (60, 320, 1160, 240)
+"""The part of the screen that is aimed at. The page answers below, so no frame goes stale."""
+DEAD = (60, 590, 1160, 40)
 """Presses here are written down, but show nothing."""
 NAMES = ("Archive", "Publish")
 ROWS = ("Invoices", "Contracts")
@@ -24,8 +24,9 @@ MARKER_KEYCODE = 75  # F9 in every layout.
 BUTTONS = X.Button1Mask | X.Button2Mask | X.Button3Mask | X.Button4Mask | X.Button5Mask
 PAGE = """<body style="overflow:hidden;height:100vh;user-select:none;
 background:repeating-conic-gradient(#fff 0 25%, #dde 0 50%) 0 0/46px 46px">
+<div style="position:absolute;bottom:20px">
 <div id=count style="font:40px monospace;background:#fff;width:300px">0</div>
-<textarea id=field spellcheck=false style="caret-color:transparent" autofocus></textarea>
+<textarea id=field spellcheck=false style="caret-color:transparent" autofocus></textarea></div>
 <style>#panel { position: absolute; left: 720px; top: 20px; width: 400px; padding: 20px;
 background: #fff; font: 18px sans-serif } #panel span { display: inline-block; width: 110px }
 #panel p { margin: 24px 0 }
