@@ -40,5 +40,5 @@ def test_the_first_task(shell):
     shell.env["HOME"] = str(shell.runtime)
     _, task, report = examples("docs/first-task.md", "sh")
     printed = shell.script(task + report)
-    assert (shell.runtime / "note.txt").read_text() == "Hello from trueaim"
+    assert (shell.runtime / "note.txt").read_text() == "Hello from trueaim\n"
     assert (shell.runtime / printed.splitlines()[-1]).stat().st_size > 10_000

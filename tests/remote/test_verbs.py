@@ -4,6 +4,7 @@ import json
 import os
 import re
 import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -174,6 +175,20 @@ def test_a_loop_that_dies_during_an_action_is_reported_and_not_asked_again(shell
         assert "may or may not" in json.loads(client.communicate()[0])["text"]
     assert (client.returncode, shell.loops()) == (1, [])
     eventually(lambda: not desk.held())
+
+
+def test_one_agents_keys_do_not_follow_anothers_click(shell, browser):
+    browser.show("<input id=a autofocus><p><textarea id=b cols=60 rows=20></textarea>")
+    frame = shell.json("screenshot")["frame"]
+    script = "trueaim screenshot >/dev/null; trueaim click 100 100 --json; read done"
+    with shell.start("sh", "-c", script, stdin=subprocess.PIPE) as other:
+        assert json.loads(other.stdout.readline())["verdict"] == "changed"
+        assert "another agent" in shell.json("type", "lost", "--frame", frame)["text"]
+        assert shell.json("press", "escape")["status"] == 0
+        frame = shell.json("screenshot")["frame"]
+        shell.script(f"trueaim type se --frame {frame}; true")
+        shell.script(f"trueaim type en --frame {frame}; true")
+    assert browser.js("[a.value, b.value]") == ["", "seen"]
 
 
 def test_a_stalled_loop_does_not_hold_up_the_others(shell):

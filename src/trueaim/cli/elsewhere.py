@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from trueaim.cli.endings import on_ending
+from trueaim.cli.hands import Hands
 from trueaim.cli.options import Commands
 from trueaim.cli.verbs import obey
 from trueaim.errors import BadInput
@@ -54,7 +55,7 @@ def _loop(arguments: argparse.Namespace) -> None:
     on_ending(_unwind)
     place, idle_secs = LoopAddress(arguments.place), _idle_secs()
     with closing(_open(arguments.options)) as entrance:
-        listen(place, partial(obey, entrance, arguments.options, place.used), idle_secs)
+        listen(place, partial(obey, entrance, arguments.options, place.used, Hands()), idle_secs)
 
 
 def _unwind(number: int, _: object) -> NoReturn:

@@ -7,12 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from trueaim.cli.hands import Hands
 from trueaim.cli.options import Commands, given
 from trueaim.cli.verb_words import add_verbs, read_arguments, silent_parser
 from trueaim.errors import Reason, Refused, Unavailable
 from trueaim.loop.desktop import Desktop
 from trueaim.plugin.content import words
-from trueaim.protocol.actions import ACTIONS
+from trueaim.protocol.actions import ACTIONS, parse
 from trueaim.protocol.messages import Entrance, Request, Result, View
 from trueaim.remote import shell
 from trueaim.remote.client import DROPPED
@@ -49,7 +50,9 @@ def _start_and_hand_over(parsed: argparse.Namespace) -> int:
     return shell.show(*_outcome(Result(action=parsed.verb, refusal=reason, text=text), parsed.json))
 
 
-def obey(entrance: Entrance, own: dict[str, Any], used: Path, caller: "Caller") -> Outcome | None:
+def obey(
+    entrance: Entrance, own: dict[str, Any], used: Path, hands: Hands, caller: "Caller"
+) -> Outcome | None:
     """Runs in the loop whose options are `own`. None if the words are not for it."""
     try:
         parsed, unknown = silent_parser().parse_known_args(caller.words)
@@ -65,6 +68,7 @@ def obey(entrance: Entrance, own: dict[str, Any], used: Path, caller: "Caller") 
     )
     try:
         request.arguments = read_arguments(parsed, unknown, partial(caller.call, "read"))
+        hands.admit(caller.pid, parse(request.action, request.arguments))
     except Refused as error:
         request = request.rejecting(error.reason, error.message)
     try:

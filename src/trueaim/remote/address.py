@@ -78,7 +78,7 @@ class LoopAddress:
     def __init__(self, stem: Path) -> None:
         self.stem = stem
         self.address = rf"\\.\pipe\trueaim-{stem.name}" if sys.platform == "win32" else str(stem)
-        self.key = stem.with_suffix(".key")
+        self.key = stem.with_suffix(".secret")
         """A Windows pipe has no folder to guard it, so both ends must know this file's secret."""
         self.log = stem.with_suffix(".log")
         self.used = stem.with_suffix(".used")
@@ -90,7 +90,7 @@ class LoopAddress:
 
     @classmethod
     def all(cls, surroundings: str = "*") -> list["LoopAddress"]:
-        keys = user_folder.folder().glob(f"{surroundings}-*.key")
+        keys = user_folder.folder().glob(f"{surroundings}-*.secret")
         return [cls(key.with_suffix("")) for key in keys]
 
     @classmethod
