@@ -75,8 +75,8 @@ def main():
         ]
         try:
             endure(runs, lines, random, tally, options.calls)
-        except TimeoutError as hang:
-            tally.fail(f"hang: {hang}")
+        except (TimeoutError, KeyboardInterrupt) as stop:
+            tally.fail(f"cut short: {stop!r}")
             for line in lines:
                 line.server.process.kill()
     print(f"Rounds: {listed(tally.rounds)}")
