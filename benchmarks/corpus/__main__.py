@@ -2,8 +2,9 @@
 
 Debian packages for recording, besides the tests' own: gtk-3-examples gtk-4-examples keepassxc qt5ct
 libreoffice-writer libreoffice-gtk3 openjdk-17-demo xfce4-terminal xfce4-panel mpv geany pcmanfm-qt
-gnome-calculator gir1.2-atspi-2.0; set aside, gnumeric abiword pluma gnome-text-editor xarchiver
-featherpad speedcrunch.
+gnome-calculator gir1.2-atspi-2.0 gnumeric abiword pluma gnome-text-editor xarchiver featherpad
+speedcrunch; set aside, galculator nautilus file-roller meld sqlitebrowser kcalc qpdfview
+libreoffice-calc.
 """
 
 import argparse

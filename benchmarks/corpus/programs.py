@@ -3,12 +3,15 @@
 import json
 import os
 import random
+import shutil
 import socket
+import sqlite3
 import tempfile
 import time
 from collections.abc import Callable
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -61,14 +64,40 @@ def with_a_letter(program, **env):
     return lambda desk, *rest: desk.spawn(program, write_letter(*rest), env=desk.env | env)
 
 
-def start_writer(desk, home, dice):
+def start_office(part, desk, home, dice):
     off = ("ShowTipOfTheDay", "FirstRun", "CrashReport", "CollectUsageInformation")
     item = '<item oor:path="/org.openoffice.Office.Common/Misc"><prop oor:name="{}">'
     items = "".join(f"{item.format(name)}<value>false</value></prop></item>" for name in off)
     settings = f'<oor:items xmlns:oor="http://openoffice.org/2001/registry">{items}</oor:items>'
     configure(home, "libreoffice/4/user/registrymodifications.xcu", settings)
     env = desk.env | {"SAL_USE_VCLPLUGIN": "gtk3"}
-    desk.spawn("soffice", "--norestore", "--nologo", "--writer", write_letter(home, dice), env=env)
+    files = [write_letter(home, dice)] * (part == "--writer")
+    desk.spawn("soffice", "--norestore", "--nologo", part, *files, env=env)
+
+
+def with_files(program, **env):
+    return lambda desk, home, _: desk.spawn(program, home / "files", env=desk.env | env)
+
+
+def with_an_archive(program):
+    def start(desk, home, _):
+        desk.spawn(program, shutil.make_archive(str(home / "files"), "gztar", home / "files"))
+
+    return start
+
+
+def start_meld(desk, home, dice):
+    old = write_letter(home, dice).rename(home / "old.txt")
+    (home / "new.txt").write_text(old.read_text().replace("plan-1", "plan-2"))
+    desk.spawn("meld", old, home / "new.txt")
+
+
+def start_sqlitebrowser(desk, home, dice):
+    with closing(sqlite3.connect(home / "shop.db", isolation_level=None)) as database:
+        for number in range(40):
+            database.execute(f'CREATE TABLE "{new_name(dice)}-{number}" (name, price)')
+    configure(home, "sqlitebrowser/sqlitebrowser.conf", "[checkversion]\nenabled=false\n")
+    desk.spawn("sqlitebrowser", home / "shop.db")
 
 
 def start_terminal(desk, *_):
@@ -155,7 +184,7 @@ TUNING = {
     "thunar": Program(hazards.PROGRAMS["thunar"].start, ("ctrl+2",)),
     "keepassxc": Program(hazards.start_keepassxc),
     "qt5ct": Program(hazards.PROGRAMS["qt5ct"].start),
-    "writer": Program(start_writer),
+    "writer": Program(partial(start_office, "--writer")),
     "java-stylepad": Program(java("Stylepad", "Stylepad")),
     "terminal": Program(start_terminal),
     "mpv": Program(start_player, witness=PlayerWitness),
@@ -164,8 +193,6 @@ TUNING = {
     "pcmanfm-qt": Program(hazards.start_pcmanfm),
     "calculator": Program(command("gnome-calculator", GSK_RENDERER="cairo"), harmless=r"\d( \d)?"),
     "java-chooser": Program(java("FileChooserDemo", "FileChooserDemo")),
-}
-SET_ASIDE = {
     "gnumeric": Program(command("gnumeric", "--no-splash")),
     "abiword": Program(with_a_letter("abiword")),
     "pluma": Program(with_a_letter("pluma")),
@@ -174,6 +201,20 @@ SET_ASIDE = {
     "featherpad": Program(hazards.start_featherpad, ("ctrl+f",)),
     "speedcrunch": Program(command("speedcrunch"), ("ctrl+2",)),
     "java-swingset": Program(java("SwingSet2", "SwingSet2")),
+}
+SET_ASIDE = {
+    "mousepad": Program(with_a_letter("mousepad"), ("ctrl+f",)),
+    "galculator": Program(command("galculator")),
+    "nautilus": Program(with_files("nautilus", GSK_RENDERER="cairo")),
+    "file-roller": Program(with_an_archive("file-roller")),
+    "meld": Program(start_meld),
+    "sqlitebrowser": Program(start_sqlitebrowser),
+    "kcalc": Program(command("kcalc"), harmless=r"\d"),
+    "qpdfview": Program(command("qpdfview")),
+    "calc": Program(partial(start_office, "--calc")),
+    "gtk4-demo": Program(command("gtk4-demo", GSK_RENDERER="cairo")),
+    "java-tree": Program(java("SampleTree", "SampleTree")),
+    "java-notepad": Program(java("Notepad", "Notepad")),
 }
 
 

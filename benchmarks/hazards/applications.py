@@ -6,8 +6,8 @@ A press is stale if another control, or another row, is under the point than at 
 trueaim's presses never reach the application, so its time for a good one includes waiting in vain.
 
 Debian packages: xdotool xinput at-spi2-core python3-gi gir1.2-atspi-2.0 adwaita-icon-theme
-librsvg2-common; for tuning, thunar gtk-3-examples qt5ct pcmanfm-qt; held out, geany keepassxc
-xarchiver featherpad speedcrunch.
+librsvg2-common; for tuning, thunar gtk-3-examples qt5ct pcmanfm-qt featherpad; held out, geany
+keepassxc xarchiver pluma speedcrunch.
 """
 
 import argparse
@@ -15,7 +15,9 @@ import io
 import itertools
 import random
 import time
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
+from functools import partial
 
 from PIL import Image
 
@@ -28,8 +30,8 @@ from benchmarks.hazards.programs import (
 from trueaim.aim.geometry import Point
 
 SETS = {
-    "tuning": ["thunar", "widget-factory", "qt5ct", "pcmanfm-qt"],
-    "held-out": ["geany", "keepassxc", "xarchiver", "featherpad", "speedcrunch"],
+    "tuning": ["thunar", "widget-factory", "qt5ct", "pcmanfm-qt", "featherpad"],
+    "held-out": ["geany", "keepassxc", "xarchiver", "pluma", "speedcrunch"],
 }
 
 
@@ -84,6 +86,15 @@ def run_application(name, presses, options):
             yield outcome
 
 
+def run_all(options, presses, name):
+    outcomes = []
+    for outcome in run_application(name, presses, options):
+        outcomes.append(outcome)
+        if options.set == "tuning" and not outcome.right:
+            print(f"{outcome.kind} {outcome.seed}: {outcome.text}", flush=True)
+    return outcomes
+
+
 def main():
     parser = argparse.ArgumentParser(
         "python -m benchmarks.hazards.applications", description=__doc__.splitlines()[0]
@@ -94,17 +105,14 @@ def main():
     add("--tree", action="store_true", help="let trueaim use the accessibility tree")
     add("--seed", type=int, default=1)
     add("--apps", nargs="+", help="some of the set's applications")
+    add("--jobs", type=int, default=5, help="desktops to run at once")
     options = parser.parse_args()
     names, tuning = options.apps or SETS[options.set], options.set == "tuning"
     if not set(names) <= set(SETS[options.set]):
         parser.error(f"the {options.set} set has {', '.join(SETS[options.set])}")
-    outcomes = []
-    for index, name in enumerate(names):
-        share = len(range(index, options.presses, len(names)))
-        for outcome in run_application(name, share, options):
-            outcomes.append(outcome)
-            if tuning and not outcome.right:
-                print(f"{outcome.kind} {outcome.seed}: {outcome.text}", flush=True)
+    with ProcessPoolExecutor(options.jobs) as pool:
+        done = pool.map(partial(run_all, options, options.presses // len(names)), names)
+        outcomes = [outcome for some in done for outcome in some]
     print(summarise(outcomes, by_kind=tuning))
 
 

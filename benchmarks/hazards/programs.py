@@ -74,6 +74,10 @@ def start_featherpad(desk, home, dice):
     desk.spawn("featherpad", "--standalone", *sorted((home / "files").iterdir())[:6])
 
 
+def start_pluma(desk, home, dice):
+    desk.spawn("pluma", *sorted((home / "files").iterdir())[:6])
+
+
 @dataclass
 class Program:
     start: Callable
@@ -99,6 +103,7 @@ PROGRAMS = {
     "keepassxc": Program(start_keepassxc),
     "xarchiver": Program(start_xarchiver),
     "featherpad": Program(start_featherpad, ("ctrl+f",)),
+    "pluma": Program(start_pluma, ("f9",), "ctrl+h"),
     "speedcrunch": Program(lambda desk, *_: desk.spawn("speedcrunch"), ("ctrl+2",)),
 }
 

@@ -134,8 +134,7 @@ def test_a_file_is_told_from_its_namesake_by_its_folder():
 @pytest.mark.parametrize(("title", "pressed"), [("plan.txt", 0), ("*notes.txt (3)", 1)])
 def test_another_document_under_the_same_controls_is_known_by_its_title(title, pressed):
     def text(world, canvas):
-        for row in range(5 * later(world)):
-            write(canvas, "Other words", 20, 290 + 22 * row)
+        write(canvas, world.title("editor"), 20, 390)
 
     world = Simulated(labelled(), text)
     world.focused = world.window_at = lambda *_: "editor"

@@ -29,6 +29,10 @@ INK_MARGIN = 2 * RIM
 _BLOCK = np.ones((3, 3), np.uint8)
 
 
+def is_upright_bar(box: Rect) -> bool:
+    return box.height > LONG * THICKEST_BAR and box.width <= THICKEST_BAR
+
+
 @dataclass
 class Appearance:
     before: Screen

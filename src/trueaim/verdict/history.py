@@ -50,6 +50,12 @@ class History:
                 self.caret_moved = math.nextafter(now, -math.inf)
         return changes
 
+    def forget(self, now: float) -> None:
+        """Another agent's effects may have come evenly, and would pass for motion."""
+        self._changes.clear()
+        self._acquitted.clear()
+        self.started = now
+
     def acquit(self, changes: Iterable[Change]) -> None:
         self._acquitted.update(changes)
 

@@ -31,6 +31,7 @@ def tooltip(case: Case) -> Finding | None:
         if evidence.rested is None and named:
             return TOOLTIP_CLOSED
         with_the_move = case.began_before or case.place.first < evidence.sent - PROMPT_SECS
+        with_the_move |= evidence.rested is None and not case.at_once and case.place.steps <= 2
         left_it = evidence.left and case.beside(evidence.left) and not case.under(evidence.left)
         if with_the_move and left_it and case.looks.went:
             return TOOLTIP_CLOSED
@@ -43,15 +44,17 @@ def tooltip(case: Case) -> Finding | None:
 def scroll_bar(case: Case) -> Finding | None:
     """Overlay bars show at any move or turn of the wheel, and fade by themselves."""
     box, kind = case.box, case.evidence.kind
+    if kind == "scroll" and case.fades and case.place.steps > 2:
+        return Finding("hover", "a view glowed or showed its bar, but nothing moved")
     if box.height > box.width:
-        stirred = case.move is not None or not case.prompt
+        stirred = case.move is not None or case.fades or not case.prompt
     else:
         # A level bar may as well be a field, a progress bar or a tab's underline.
         fading = case.fades and box.height <= 2 * RIM
         stirred = fading and box.width > LONG * THICKEST_BAR and not case.at_pointer
     if not (stirred or (kind == "scroll" and not case.at_pointer)) or not case.looks.is_bar:
         return None
-    moved = kind in ("scroll", "drag") and case.looks.slid
+    moved = kind in ("scroll", "drag") and case.looks.slid and not case.fades
     return None if moved else Finding("hover", "a scroll bar showed or faded")
 
 
@@ -137,6 +140,10 @@ def _is_hover_like(case: Case, move: Move) -> bool:
         return soon and (case.tinted or not case.at_once or case.under(move.origin))
     if soon and case.tinted:
         return True  # A control lights up as a whole, and so may its row or its legend.
+    # A tooltip's outline may be lost on a dark ground, or in its shadow. Its timing is not.
+    timed = case.late and waited <= case.evidence.patience and case.beside(move.point)
+    if timed and case.box.height <= TOOLTIP[1]:
+        return True
     if case.at_pointer:
         return soon and case.box.height <= TALLEST_LINE and _may_answer_the_move(case)
     if not case.looks.is_plaque:

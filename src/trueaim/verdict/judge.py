@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from trueaim.aim.geometry import Rect, merge
 from trueaim.verdict import hover, labels, stops
-from trueaim.verdict.appearance import EDGE, RIM, TALLEST_LINE
+from trueaim.verdict.appearance import EDGE, RIM, TALLEST_LINE, is_upright_bar
 from trueaim.verdict.case import HOVER_SECS, Case
 from trueaim.verdict.evidence import Evidence, is_busy
 from trueaim.verdict.findings import (
@@ -224,7 +224,9 @@ class _Hearing:
 
     def _target_moves(self) -> bool:
         evidence, point = self.evidence, self.evidence.point
-        moving = {c.box for c in (*evidence.control, *evidence.expected) if c.expected == "run"}
+        runs = (c for c in (*evidence.control, *evidence.expected) if c.expected == "run")
+        # A scroll bar's long fade is a run too.
+        moving = {c.box for c in runs if not is_upright_bar(c.box)}
         return any(point and box.grow(TOUCH).holds(point) for box in merge(moving, 2 * RIM))
 
     def _sightings(self) -> Iterator[Sighting]:

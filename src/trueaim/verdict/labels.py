@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from trueaim.aim.change import TILE
 from trueaim.verdict import stops
-from trueaim.verdict.appearance import EDGE, LONG, TALLEST_LINE, THICKEST_BAR
+from trueaim.verdict.appearance import EDGE, TALLEST_LINE, is_upright_bar
 from trueaim.verdict.case import TRAILING_SECS, Case
 from trueaim.verdict.evidence import Evidence, is_busy
 from trueaim.verdict.findings import (
@@ -41,7 +41,7 @@ def came_and_went(case: Case) -> Finding | None:
     # A drag's hover passes along its path, and a view glows when the wheel cannot move it.
     passing = evidence.kind == "scroll" or (evidence.kind == "drag" and place.first < evidence.sent)
     move = case.move
-    bar = case.box.height > LONG * THICKEST_BAR and case.box.width <= THICKEST_BAR
+    bar = is_upright_bar(case.box)
     followed = move and move is not evidence.arrival and any(map(case.beside, move[:2]))
     return BRIEF if strong and (flashed or lasted) and not (passing or followed or bar) else FAINT
 
@@ -71,6 +71,7 @@ def own_rhythm(case: Case) -> Finding | None:
         alike = large < FAR_LARGER * small and later.expected != "caret"
         ticks = later.expected == "beat" and same_line(later.box, case.box)
         there = alike and (later.box.overlaps(case.box) or ticks)
+        there |= later.box == case.box
         if later.expected == "run" and first.steps == 1 and first.still_for > STALL_SECS:
             continue  # A run never pauses so long, so this one has only now been started.
         if later.time > case.place.first and (there or later.born == first.born):

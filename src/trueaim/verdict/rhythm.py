@@ -138,7 +138,7 @@ def _follow(past: Past, patch: Patch, look: Look) -> Change:
     )
     if patch.caret:
         return replace(change, expected="caret" if _blinks(past, change) else None)
-    if _is_a_fading_caret(past, change):
+    if _is_a_fading_caret(past, change) or _blinks_at_an_edge(past, change):
         return replace(change, caret="off", expected="caret")
     kin, still_for = [], now - past.started
     for earlier in past.near(box.grow(TOUCH), now - MEMORY_SECS):
@@ -249,7 +249,7 @@ def _blinks(past: Past, change: Change) -> bool:
     if change.caret == "off":
         return True
     since = max(change.time - change.slack - TICK_SECS - STALL_SECS, past.caret_moved)
-    if any(earlier.caret for earlier in past.near(change.box, since)):
+    if any(one.caret or one.box == change.box for one in past.near(change.box, since)):
         return True
     return change.time - past.started < CALM_SECS + JITTER_SECS
 
@@ -259,6 +259,14 @@ def _is_a_fading_caret(past: Past, change: Change) -> bool:
     thin = change.box.width <= TOUCH and TILE < change.box.height <= WORDS[1]
     again = past.last_caret is not None and past.last_caret.box.grow(1).covers(change.box)
     return thin and (again or change.strength <= FAINT)
+
+
+def _blinks_at_an_edge(past: Past, change: Change) -> bool:
+    """A caret that touches a border or a letter does not stand out, but it has blinked before."""
+    if not change.box.width <= TOUCH < change.box.height <= WORDS[1]:
+        return False
+    earlier = past.near(change.box, change.time - change.slack - TICK_SECS - STALL_SECS)
+    return any(one.box == change.box and not past.is_ours(one) for one in earlier)
 
 
 def _bursts(changes: list[Change]) -> list[Change]:

@@ -71,6 +71,9 @@ def _news(call: Call, *, ours: bool) -> str | None:
     session = call.session
     what = session.focus.update(lambda window: ours and caused(session, window))
     others = session.turnstile is not None and session.turnstile.others_acted()
+    if others:
+        with session.in_foreground():
+            session.mirror.history.forget(session.clock.now())
     return ANOTHER_AGENT if others and len(session.frame_store) else what
 
 

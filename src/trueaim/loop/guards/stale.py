@@ -1,5 +1,6 @@
 """Rule 2: a press goes only to the target that its frame showed, with what named it there."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,7 +10,6 @@ from trueaim.aim.change import is_plaque
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Sample
 from trueaim.aim.relocate import relocate
-from trueaim.aim.stale import document
 from trueaim.aim.stale.witnesses import Movement, OwnChange, Witnesses
 from trueaim.aim.target import Target, surroundings
 from trueaim.errors import Reason, Refused
@@ -24,6 +24,11 @@ from trueaim.verdict.rhythm import TICK_SECS
 
 LONGEST_WATCH_SECS = 2.5
 TOOLTIP_REACH = 60
+
+
+def _words(title: str) -> list[str]:
+    """A count of unread messages, or a mark for unsaved changes, names no other document."""
+    return re.findall(r"\w+", re.sub(r"\(\d+\)", "", title))
 
 
 @dataclass
@@ -75,11 +80,11 @@ class StaleCheck:
         causes = {change.cause for change in session.own_changes.since(stored.time)}
         if not window or window != stored.focus or causes - {"hover"}:
             return False
+        # A title that ticks or flashes is known motion, and so draws nothing unexpected.
         changes = session.mirror.history.since(stored.time)
-        drawn = (c.box.clip(self._area) for c in changes if not c.expected)
-        return document.more_than_a_title(
-            (box for box in drawn if box.area), self.target.line
-        ) and document.retitled(stored.title, session.backend.system.title(window))
+        if not any(change.box.overlaps(self._area) and not change.expected for change in changes):
+            return False
+        return _words(stored.title) != _words(session.backend.system.title(window))
 
     def _compare(self, control: Element | None) -> tuple[str | None, list[Rect]]:
         """Also gives the areas whose motion, were it known, might explain the difference."""

@@ -119,7 +119,6 @@ class _Taken:
         call, result = self._call, step.result
         self.steps.append(step)
         call.result.frames += result.frames
-        call.quoted |= step.quoted
         if step.surprise:
             call.surprise, self._failed = step.surprise, step
         elif isinstance(step.action, Wait) and (result.late_effect or result.verdict == "changed"):
@@ -128,6 +127,10 @@ class _Taken:
     def tell(self) -> None:
         call, done = self._call, len(self.steps)
         lines = [f"{number}. {self._line(step)}" for number, step in enumerate(self.steps, 1)]
+        told = zip(self.steps, lines, strict=True)
+        call.quoted |= any(
+            step.quoted and (line.endswith(step.result.text) or '"' in line) for step, line in told
+        )
         if done < self._total:
             rest = f"Steps {done + 1} to {self._total}" if done + 1 < self._total else ""
             lines.append(f"{rest or f'Step {self._total}'} never ran.")
