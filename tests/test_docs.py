@@ -1,4 +1,7 @@
 import re
+import sys
+
+import pytest
 
 from tests.rig.shell import PROJECT, examples
 from trueaim import Reason
@@ -11,6 +14,7 @@ def test_the_docs_list_each_refusal_code_once():
     assert sorted(re.findall(r"`(\w+)`", cells)) == sorted(Reason)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux is set up with every extra")
 def test_every_import_of_ours_that_the_docs_show_works():
     pages = [PROJECT / "README.md", *PROJECT.glob("docs/*.md")]
     code = "".join(block for page in pages for block in examples(page, "python"))

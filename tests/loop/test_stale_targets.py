@@ -21,6 +21,22 @@ def test_a_tooltip_over_the_target_that_goes_with_the_pointer_does_not_refuse():
     assert len(world.pressed) == 1
 
 
+@pytest.mark.parametrize("stays", [0.02, 0.25, 9])
+def test_an_unmarked_tooltip_is_known_by_its_going(stays):
+    def tip(world, canvas):
+        write(canvas, "Quarterly report", 230, 168)
+        going = BUTTON.holds(world.pointer) and world.now - world.moved_at > stays
+        if later(world) and not going:
+            fill(canvas, (240, 150, 120, 24), 60)
+
+    world = Simulated(labelled(), tip)
+    shot = world.desktop.screenshot()
+    world.desktop.move(250, 130, shot)
+    world.think(2)
+    world.desktop.perform("click", BUTTON.centre._asdict() | {"frame": shot.frame.id})
+    assert len(world.pressed) == (stays < 1)
+
+
 def test_a_repeat_from_an_older_frame_is_checked_against_that_frame():
     world = Simulated(labelled(lambda world: "Drop" if later(world) else "Save"))
     older = world.desktop.screenshot()

@@ -23,7 +23,9 @@ from trueaim.verdict.history import SLOWEST_ANIMATION_SECS
 from trueaim.verdict.rhythm import TICK_SECS
 
 LONGEST_WATCH_SECS = 2.5
-TOOLTIP_REACH = 60
+TOOLTIP_REACH, WIDEST_TOOLTIP = 60, 500
+LINGER_SECS = 0.5
+"""How long a tooltip may outlast the pointer's leaving."""
 
 
 def _words(title: str) -> list[str]:
@@ -50,6 +52,7 @@ class StaleCheck:
         area = self._area.clip(seen.area)
         self.target = Target(seen.crop(area), self.point)
         self._hidden = uncovered([area], showing) + self._under_tooltips(seen)
+        self._awaited_tooltip = False
 
     def run(self, control: Element | None = None) -> None:
         """Raises the refusal, with a fresh screenshot. `control` is what the tree says is there."""
@@ -71,6 +74,8 @@ class StaleCheck:
             tooltip = session.backend.system.tooltip()
             if tooltip and tooltip not in self._hidden and not tooltip.overlaps(self.target.area):
                 self._hidden.append(tooltip)
+            elif self._old_tooltip_goes():
+                continue
             elif not (doubts and self._changes_again(doubts, self._patience(control), deadline)):
                 self._refuse(reason)
 
@@ -163,6 +168,27 @@ class StaleCheck:
             if np.array_equal(seen.crop(tooltip.area).pixels, tooltip.pixels)
             and not any(map(tooltip.area.overlaps, [*self.target.label, Rect(*self.point, 1, 1)]))
         ]
+
+    def _old_tooltip_goes(self) -> bool:
+        """What opened where the pointer rested is a tooltip if it goes, now that that has left."""
+        session, arrival = self.call.session, self.call.session.arrival
+        if self._awaited_tooltip or not arrival or arrival.time < self.call.began:
+            return False
+        self._awaited_tooltip, mirror, clock = True, session.mirror, session.clock
+        opened = [
+            change.box
+            for change in mirror.history.since(self.stored.time)
+            if change.time < arrival.time
+            and not change.expected
+            and change.box.distance(arrival.origin) < TOOLTIP_REACH
+            and change.box.width < WIDEST_TOOLTIP
+        ]
+
+        def gone() -> bool:
+            return any(is_plaque(arrival.before, mirror.live, box) for box in opened)
+
+        patience = arrival.time + LINGER_SECS - clock.now()
+        return bool(opened) and clock.wait_for(gone, patience, mirror.pause)
 
     def _tooltips(self) -> list[Rect]:
         """One that a page draws itself comes beside the pointer, after that has rested a while."""
