@@ -177,7 +177,8 @@ def take_aim(call: Call, spot: Spot, control: Callable[[], Element | None] = lam
             checks.append(StaleCheck(call, spot.stored, point))
 
     # A cursor that shows in captures will hide the target, and a held button will drag to it.
-    if session.backend.capture.cursor_at(point) or session.driver.buttons:
+    cursor = session.backend.capture.cursor_at(point)
+    if (cursor and cursor.holds(point)) or session.driver.buttons:
         check_unhovered(call, spot)
     approach(call, point, session.driver.lone_press_at(point), prepare)
     late_effect.check(call)
