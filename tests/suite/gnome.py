@@ -1,6 +1,7 @@
 """The shared suite on GNOME, through the real portal. Run it with scripts/test-gnome."""
 
 import signal
+from unittest import mock
 
 import pytest
 
@@ -9,6 +10,7 @@ from tests.rig.gnome import Gnome
 from tests.rig.wayland import ScaledStage
 from tests.suite.behaviour import Behaviour
 from tests.suite.guards import Guards
+from trueaim.platforms.wayland import connection, session_bus
 
 
 def test_the_users_answer_is_obeyed_and_a_lost_desktop_is_an_error(monkeypatch):
@@ -32,6 +34,9 @@ def test_the_users_answer_is_obeyed_and_a_lost_desktop_is_an_error(monkeypatch):
 @pytest.fixture(scope="module", params=[1, 1.5], ids="scale {}".format)
 def shown(request):
     with (
+        # Drawing in software at a fractional scale, the shell has been silent for 11 s.
+        mock.patch.object(connection, "PATIENCE_SECS", 30),
+        mock.patch.object(session_bus, "PATIENCE_SECS", 30),
         Gnome(scale=request.param) as gnome,
         gnome.browser() as browser,
         gnome.connect(read_clipboard=True) as desktop,

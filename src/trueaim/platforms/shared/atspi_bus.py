@@ -80,8 +80,10 @@ def session_address(session_bus: str = "SESSION") -> str | None:
 class Registry:
     """Connects when there is a bus, and again if it is restarted."""
 
-    def __init__(self, address: Callable[[], str | None]) -> None:
-        self._address = address
+    def __init__(
+        self, address: Callable[[], str | None], patience_secs: float = PATIENCE_SECS
+    ) -> None:
+        self._address, self._patience_secs = address, patience_secs
         self._bus: Bus | None = None
         self._pids: dict[Node, int] = {}
         self.by_window: set[str] = set()
@@ -97,7 +99,7 @@ class Registry:
             if self._bus is None:
                 if not (address := self._address()):
                     raise no_tree()
-                self._bus = Bus(address, PATIENCE_SECS)
+                self._bus = Bus(address, self._patience_secs)
             return self._bus.ask(*questions, leave_after=leave_after)
         except Silent:
             self.close()  # Unanswered calls count against the connection for ever.

@@ -14,6 +14,7 @@ from jeepney import DBusAddress, MatchRule, Message, message_bus
 from trueaim.aim.geometry import Rect
 from trueaim.errors import Refused, Unavailable
 from trueaim.platforms.shared.atspi_bus import PATIENCE_SECS, SHOWING, Node, Registry, bits, nodes
+from trueaim.platforms.wayland import connection
 from trueaim.platforms.wayland.gnome.scene import Account, Frame, Surface
 from trueaim.platforms.wayland.session_bus import accessibility_address, open_bus
 
@@ -31,7 +32,9 @@ class Witnesses:
     """For one thread at a time. Raises `Refused` if the shell describes nothing."""
 
     def __init__(self) -> None:
-        self._bus, self._registry = open_bus(), Registry(accessibility_address)
+        # As long as for the compositor, which the shell is: giving up costs the user's consent.
+        self._registry = Registry(accessibility_address, connection.PATIENCE_SECS)
+        self._bus = open_bus()
         self._frames: dict[Node, list[Frame]] = {}
         self._benched: dict[Node, float] = {}
         self._signals: deque[Message] = deque(maxlen=1)
