@@ -1,4 +1,4 @@
-"""python -m benchmarks.corpus record|score DIR, or python -m benchmarks.corpus time
+"""python -m benchmarks.corpus record|score|rules DIR, or python -m benchmarks.corpus time
 
 Debian packages for recording, besides the tests' own: gtk-3-examples gtk-4-examples keepassxc qt5ct
 libreoffice-writer libreoffice-gtk3 openjdk-17-demo xfce4-terminal xfce4-panel mpv geany pcmanfm-qt
@@ -18,7 +18,7 @@ from benchmarks.corpus.programs import SET_ASIDE, TUNING
 from benchmarks.corpus.record import record
 from benchmarks.corpus.replay import CONDITIONS
 from benchmarks.corpus.rules import SWITCHES
-from benchmarks.corpus.score import examine, summarise
+from benchmarks.corpus.score import examine, summarise, worth_of_rules
 
 SETS = {"tuning": TUNING, "set-aside": SET_ASIDE}
 
@@ -26,7 +26,7 @@ SETS = {"tuning": TUNING, "set-aside": SET_ASIDE}
 def main():
     parser = argparse.ArgumentParser("python -m benchmarks.corpus", description=corpus.__doc__)
     add = parser.add_argument
-    add("job", choices=("record", "score", "time"))
+    add("job", choices=("record", "score", "rules", "time"))
     add("folder", type=Path, nargs="?", help="where the tapes are kept")
     add("--set", choices=SETS, default="tuning", help="the set-aside set prints only its totals")
     add(
@@ -38,7 +38,6 @@ def main():
     )
     add("--tapes", type=int, default=60, help="from each run; or clicks, for time")
     add("--conditions", nargs="+", choices=CONDITIONS, default=list(CONDITIONS))
-    add("--without", choices=SWITCHES, help="score with one rule of the judge switched off")
     add("--jobs", type=int, default=1)
     options = parser.parse_args()
     if options.job == "time":
@@ -63,8 +62,13 @@ def score_all(options, pool):
     if not paths:
         raise SystemExit(f"{options.folder} holds no tapes of that set. Record some first.")
     for name in options.conditions:
-        judge = partial(examine, conditions=name, without=options.without)
-        outcomes = list(pool.map(judge, paths, chunksize=8))
+        if options.job == "rules":
+            worths = list(pool.map(partial(worth_of_rules, conditions=name), paths, chunksize=8))
+            for rule in SWITCHES:
+                own = [worth[rule] for worth in worths if rule in worth]
+                print(f"{rule}: used {len(own)}, saves {own.count(1)}, spoils {own.count(-1)}")
+            continue
+        outcomes = list(pool.map(partial(examine, conditions=name), paths, chunksize=8))
         if options.set == "tuning":
             print(*(f"{outcome}\n" for outcome in outcomes if not outcome.right), sep="", end="")
         print(f"{name}: {summarise(outcomes)}", flush=True)

@@ -1,27 +1,51 @@
 """Switches off one rule of the judge, to see what it is worth."""
 
-from contextlib import nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
+from pkgutil import resolve_name
 from unittest.mock import patch
 
 from trueaim.verdict import labels
 
-SWITCHES = {
-    rule.__name__: ("labels.RULES", [other for other in labels.RULES if other is not rule])
-    for rule in labels.RULES
-} | {
-    "beat": ("rhythm._on_beat", lambda *_: False),
-    "run": ("rhythm.PROVING_SECS", float("inf")),
-    "track": ("rhythm._same_track", lambda *_: False),
-    "spread": ("rhythm._spreads", lambda *_: False),
-    "caret": ("rhythm._blinks", lambda *_: False),
-    "stopped": ("stops.stopped", lambda *_: []),
-    "covered": ("stops.covered", lambda *_: []),
-    "busy": ("judge.is_busy", lambda *_: False),
+LABELLING = {rule.__name__: rule for rule in labels.RULES}
+OTHERS = {
+    "beat": "rhythm._on_beat",
+    "run": "rhythm._has_lasted",
+    "track": "rhythm._same_track",
+    "spread": "rhythm._spreads",
+    "caret": "rhythm._blinks",
+    "fading_caret": "rhythm._is_a_fading_caret",
+    "caret_at_an_edge": "rhythm._blinks_at_an_edge",
+    "stopped": "stops.stopped",
+    "covered": "stops.covered",
+    "busy": "judge.is_busy",
 }
+SWITCHES = [*LABELLING, *OTHERS]
 
 
 def switched_off(name):
     if name is None:
         return nullcontext()
-    target, stand_in = SWITCHES[name]
-    return patch(f"trueaim.verdict.{target}", stand_in)
+    if name in LABELLING:
+        return patch.object(labels, "RULES", [r for r in labels.RULES if r is not LABELLING[name]])
+    return patch(f"trueaim.verdict.{OTHERS[name]}", lambda *_: ())
+
+
+@contextmanager
+def noting_use():
+    """Yields the names of the rules that have applied. No other can have changed the verdict."""
+    used = set()
+
+    def noted(name, rule):
+        def apply(*arguments):
+            if answer := rule(*arguments):
+                used.add(name)
+            return answer
+
+        return apply
+
+    with ExitStack() as stack:
+        stack.enter_context(patch.object(labels, "RULES", [noted(*r) for r in LABELLING.items()]))
+        for name, place in OTHERS.items():
+            place = f"trueaim.verdict.{place}"
+            stack.enter_context(patch(place, noted(name, resolve_name(place))))
+        yield used

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from benchmarks.corpus.replay import CONDITIONS, replay
-from benchmarks.corpus.rules import switched_off
+from benchmarks.corpus.rules import noting_use, switched_off
 from benchmarks.corpus.tape import Tape
 from trueaim.aim.geometry import Point
 
@@ -37,6 +37,13 @@ def examine(path, conditions, without=None):
     expected = "changed" if facts["effect"] else "unchanged"
     what = path.stem, facts["action"], facts["role"]
     return Outcome(*what, expected, got, _target_moves(tape), seconds, result.text)
+
+
+def worth_of_rules(path, conditions):
+    """For each rule, 1 if this tape is judged rightly only with it, and -1 if only without."""
+    with noting_use() as used:
+        right = examine(path, conditions).right
+    return {name: right - examine(path, conditions, name).right for name in used}
 
 
 def _target_moves(tape):

@@ -50,6 +50,9 @@ def run_case(name, app, desktop, seed, harmful):
     case = Case(app, dice, app.ask("controls"))
     if not any(case.aim() for _ in range(10)):
         return None
+    # No press arrives, so a second on the same control is rightly taken for a repeat.
+    if case.target["identity"] == app.last_pressed:
+        return None
     frame = desktop.screenshot().frame
     if case.is_stale() or is_blank(frame, case.target["box"]):
         return None
@@ -61,6 +64,7 @@ def run_case(name, app, desktop, seed, harmful):
             return None
         x, y = frame.from_screen(Point(*case.point))
         result, seconds = press(desktop, {"x": x, "y": y, "frame": frame.id})
+        app.last_pressed = app.last_pressed if result.refusal else case.target["identity"]
         if case.is_stale() != harmful:
             return None
     finally:

@@ -117,6 +117,7 @@ class Application:
 
     def __init__(self, desk, program, files, start):
         self.desk, self.program, self.files = desk, program, files
+        self.last_pressed = None
         self._witness = desk.spawn(
             "/usr/bin/python3", Path(__file__).parent / "witness.py", **PIPES
         )

@@ -136,6 +136,14 @@ def test_a_list_stops_when_its_time_is_up():
     assert simulated.events == []
 
 
+def test_a_long_step_does_not_start_when_it_could_outlast_the_host():
+    seek = {"action": "scroll", "x": 9, "y": 9, "label": "End"}
+    simulated = Simulated()
+    frame, steps = simulated.desktop.screenshot().frame, [{"action": "wait", "seconds": 30}, seek]
+    result = simulated.desktop.perform("steps", {"steps": steps, "frame": frame.id})
+    assert (result.refusal, simulated.events) == ("out_of_time", [])
+
+
 def test_a_list_cannot_use_an_action_that_the_tools_withhold():
     simulated = Simulated()
     tools = Tools(simulated.desktop, actions=["screenshot", "click", "steps"])

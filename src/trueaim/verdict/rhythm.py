@@ -177,9 +177,13 @@ def _continue(change: Change, kin: list[Change], prompt: bool) -> Change:
         change = _step(change, parent)
     if not fits:
         return change
-    if change.steps >= FEWEST_REPEATS and change.time - change.calm_since >= PROVING_SECS:
+    if _has_lasted(change):
         return replace(change, expected="run")
     return replace(change, expected="beat") if _on_beat(change, kin, prompt) else change
+
+
+def _has_lasted(change: Change) -> bool:
+    return change.steps >= FEWEST_REPEATS and change.time - change.calm_since >= PROVING_SECS
 
 
 def _same_track(one: Rect, other: Rect) -> bool:

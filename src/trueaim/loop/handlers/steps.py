@@ -10,9 +10,11 @@ from trueaim.loop import aiming, pictures, report, stillness
 from trueaim.loop.call import Call
 from trueaim.loop.guards import outsiders
 from trueaim.loop.labels import choice
-from trueaim.protocol.actions import Action, Progress, Screenshot, Steps, Wait, Zoom
+from trueaim.protocol.actions import Action, Launch, Progress, Screenshot, Scroll, Steps, Wait, Zoom
 from trueaim.protocol.arguments import LIST_SECS
 
+LONG_STEP_SECS = 20
+"""A launch or a search may take 30 s. With this much left, it ends before hosts give up at 60."""
 _FIRST_SENTENCE = re.compile(r'(?:"(?:[^"\\]|\\.)*"|[^"])*?\.(?=\s|$)')
 _TOLD_BRIEFLY = ("click", "move", "drag", "button", "type", "press", "key", "element")
 _BLIND = (Reason.UNAVAILABLE, Reason.CANCELLED, Reason.BAD_FRAME)
@@ -66,7 +68,8 @@ def _take_all(
         may_settle = isinstance(step, Wait) and taken.is_slow
         if call.surprise and not (may_settle or _excused(call)):
             raise Refused(Reason.SKIPPED, "")
-        if (left := began + LIST_SECS - clock.now()) <= 0:
+        may_be_long = isinstance(step, Launch) or (isinstance(step, Scroll) and step.label)
+        if (left := began + LIST_SECS - clock.now()) <= (LONG_STEP_SECS if may_be_long else 0):
             raise Refused(Reason.OUT_OF_TIME, f"A list has {LIST_SECS} s. Send the rest again.")
         if taken.steps and not step.aims_by_frame:
             # Nothing else would hold it back for a dialog that is on its way.
