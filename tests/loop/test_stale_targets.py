@@ -177,3 +177,14 @@ def test_a_name_that_a_tooltip_hid_in_the_frame_is_no_difference():
     world.think(1)
     world.desktop.click(*BUTTON.centre, shot)
     assert len(world.pressed) == 1
+
+
+def test_a_question_far_to_the_left_of_its_button_is_still_its_name():
+    def paint(world, canvas):
+        write(canvas, "Keep 19?" if later(world) else "Delete 19?", 4, 150)
+
+    world = Simulated(labelled(box=lambda _: BUTTON.shift(280, 0)), paint)
+    shot = world.desktop.screenshot()
+    world.think(2)
+    with pytest.raises(Refused, match="beside or above"):
+        world.desktop.click(*BUTTON.shift(280, 0).centre, shot)

@@ -118,6 +118,10 @@ class Target:
         if own_card:
             bottom = min(card.bottom, bottom + 3 * line)
             block = Rect.between(card.x, min(top, card.y), card.right, bottom)
+        elif small and card.height > 3 * area.height:
+            block = block.clip(Rect(card.x, block.y, card.width, block.height))
+        elif not pitch:
+            block = Rect.hull([block, *self._nearest_name(top)])
         if self.box and self.label and self._is_card(self.box):
             row = block = self.box
         elif own_card and self._is_named_on(card):
@@ -139,6 +143,13 @@ class Target:
             words = (p for p in self.phrases if above.overlaps(_midline(p)) and ink.is_words(p))
             upwards = sorted(words, key=lambda phrase: -phrase.y)
             yield from islice((p for p in upwards if not ink.stays(p, seen, seen, 0, dy)), 1)
+
+    def _nearest_name(self, top: int) -> list[Rect]:
+        """A wide dialog's question is far from its buttons, and its outline may not show."""
+        area, reach = self.area, LARGEST_DIALOG[0] * self.line
+        above = Rect.between(area.x - reach, top, area.right, area.y)
+        words = (p for p in self.phrases if above.covers(p) and ink.is_words(p))
+        return sorted(words, key=lambda phrase: phrase.distance(self.point))[:1]
 
     def _is_card(self, box: Rect) -> bool:
         """Whether its outline holds several lines, and is no mere button."""

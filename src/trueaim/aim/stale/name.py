@@ -73,7 +73,8 @@ def _still_told_apart(found: Differences, lost: list[Rect], context: Context) ->
         nearest = min(names, key=lambda p: p.distance(target.area.centre), default=None)
         return nearest in kept if target.box else bool(kept)
 
-    if any(ink.is_words(p) and any(map(p.overlaps, context.titles)) for p in lost):
+    titles = (p for p in lost if ink.is_words(p) and any(map(p.overlaps, context.titles)))
+    if any("typing" not in found.causes(title) for title in titles):
         return False
 
     def differs(phrase: Rect, twin: Point) -> bool:
