@@ -180,7 +180,8 @@ class StaleCheck:
             for change in mirror.history.since(self.stored.time)
             if change.time < arrival.time
             and not change.expected
-            and change.box.distance(arrival.origin) < TOOLTIP_REACH
+            # Nothing is excused here, so the net can be wider.
+            and change.box.distance(arrival.origin) < 2 * TOOLTIP_REACH
             and change.box.width < WIDEST_TOOLTIP
         ]
 
