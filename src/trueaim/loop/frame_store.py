@@ -4,7 +4,7 @@ import secrets
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from trueaim.aim.archive import Archive, Tile
 from trueaim.aim.frames import Frame, Grid
@@ -35,11 +35,11 @@ class StoredFrame:
     pixels: FramePixels
     pointer: Point | None
     focus: str | None
-    windows: frozenset[str] = field(default_factory=frozenset)
+    title: str
+    """Of the focused window."""
+    windows: frozenset[str]
     asked_for: bool = True
     """It came from a look, and not with the result of an input."""
-    title: str = ""
-    """Of the focused window."""
     serial: int = 0
 
 

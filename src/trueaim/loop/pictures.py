@@ -66,8 +66,7 @@ def shoot(
 def _remember(call: Call, frame: Frame, time: float, seen: Sample) -> None:
     focus, pixels = call.session.focus, FramePixels(seen.area, seen)
     asked_for = call.action.effect == "nothing"
-    title = call.session.backend.system.title(focus.current) if focus.current else ""
-    known = call.result.pointer, focus.current, focus.windows, asked_for, title
+    known = call.result.pointer, focus.current, focus.title(), focus.windows, asked_for
     call.session.frame_store.add(StoredFrame(frame, time, pixels, *known))
 
 

@@ -62,6 +62,10 @@ class Focus:
         self.windows, self.current, self._noted = windows, focus, True
         return news
 
+    def title(self) -> str:
+        """Of the focused window, as it is now."""
+        return self._system.title(self.current) if self.current else ""
+
     def related(self, first: str | None, second: str | None) -> bool:
         """Whether two windows belong to one application."""
         one, other = self.describe(first), self.describe(second)

@@ -212,11 +212,12 @@ class StaleCheck:
         call, display = self.call, self.call.session.display_at(self.point)
         call.compared = self.target.seen, call.session.grey(self.target.seen.area), self.point
         frame = pictures.screenshot(call, display)
-        advice = "Aim again from this fresh frame."
+        advice = f"Aim again from the fresh frame {frame.id}."
         if reason != stale.COVERED and (found := relocate(self.target, call.session.grey(display))):
             x, y = frame.from_screen(found)
             call.result.facts["target_now"] = {"frame": frame.id, "x": x, "y": y}
-            advice = f"It seems to be at ({x},{y}) of this fresh frame now."
+            advice = f"It seems to be at ({x},{y}) of the fresh frame {frame.id} now."
         name = self.stored.frame.id
-        message = f"The target is not as frame {name} showed it: {reason}. Nothing was pressed."
+        then = f"frame {name} showed it" if name in call.session.frame_store else "it just was"
+        message = f"The target is not as {then}: {reason}. Nothing was pressed."
         raise Refused(Reason.STALE, f"{message} {advice}")

@@ -80,7 +80,9 @@ def scroll(call: Call, action: Scroll) -> None:
     result.text, result.scrolled = "", moved
     report.illustrate(call, found.centre, [], "screen" if action.show == "auto" else action.show)
     distance = f" after {abs(moved.x + moved.y)} screen px {action.direction}" * any(moved)
-    call.say(f"{call.quote(label)} is in view at {call.where(found.centre)}{distance}.")
+    # An earlier frame does not show it there.
+    place = f" at {call.where(found.centre)}" * bool(result.frames or not any(moved))
+    call.say(f"{call.quote(label)} is in view{place}{distance}.")
 
 
 def _stride(call: Call, notches: int, scrolled: Point) -> int:

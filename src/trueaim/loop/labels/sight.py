@@ -79,7 +79,8 @@ class Sight:
         seen = next(picture for picture in self.pictures if picture.area == frame.region)
         pointer, focus = session.driver.position(), session.focus
         pixels = FramePixels(seen.area, seen)
-        return StoredFrame(frame, self.time, pixels, pointer, focus.current, focus.windows)
+        windows = focus.current, focus.title(), focus.windows
+        return StoredFrame(frame, self.time, pixels, pointer, *windows)
 
     def phrases_in(self, areas: list[Rect]) -> list[Phrase]:
         read = partial(self._call.reader.phrases, within=areas)
