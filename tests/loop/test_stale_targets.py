@@ -188,3 +188,20 @@ def test_a_question_far_to_the_left_of_its_button_is_still_its_name():
     world.think(2)
     with pytest.raises(Refused, match="beside or above"):
         world.desktop.click(*BUTTON.shift(280, 0).centre, shot)
+
+
+@pytest.mark.parametrize(("typed", "pressed"), [(True, 1), (False, 0)])
+def test_a_toolbar_may_catch_up_with_our_own_input(typed, pressed):
+    def toolbar(world, canvas):
+        write(canvas, "Heading 2" if later(world) else "Body Text", 120, 199)
+        for place, icon in enumerate("B#@&%8KW"):
+            write(canvas, icon, 250 + 26 * place, 199)
+        write(canvas, "Plans" * bool(world.events), 40, 380)
+
+    world = Simulated(toolbar)
+    shot = world.desktop.screenshot()
+    if typed:
+        world.desktop.type("Plans", show="none")
+    world.think(2)
+    world.desktop.perform("click", {"x": 306, "y": 194, "frame": shot.frame.id})
+    assert len(world.pressed) == pressed

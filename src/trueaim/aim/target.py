@@ -21,6 +21,7 @@ LARGEST_CONTROL = (70, 7)
 LARGEST_DIALOG = (80, 45)
 ABOVE_LINES = 18
 TWIN = 0.85
+TOOLBAR_ICONS = 6
 
 
 def surroundings(area: Rect, within: Rect) -> Rect:
@@ -166,6 +167,16 @@ class Target:
     def _is_icon(self) -> bool:
         worded = any(p.width > 2 * p.height and ink.is_words(p) for p in self.label)
         return self.area.width <= 8 * self.line and not worded
+
+    @property
+    def in_toolbar(self) -> bool:
+        """Whether it is one of a row of icons, with no look-alike in another row."""
+        area = self.area
+        if not (self.label and self._is_icon()) or any(abs(t.y) > area.height for t in self.twins):
+            return False
+        beside = filter(area.grow(BESIDE_LINES * self.line, 0).covers, map(_midline, self.phrases))
+        icons = {line.centre.x // area.height for line in beside if line.width <= 2 * area.height}
+        return len(icons) >= TOOLBAR_ICONS
 
     def outline_kept(self, box: Rect, now: Sample) -> bool:
         around = box.grow(2).clip(self.seen.area).clip(now.area)

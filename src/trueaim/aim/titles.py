@@ -7,6 +7,7 @@ from trueaim.aim.geometry import Point, Rect
 
 HEADING_LINES, BESIDE_LINES = 10, 30
 """In heights of the text round the target."""
+CELLS = 3
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,8 @@ class Titles:
         first = [phrase for phrase in words if phrase.y < top + line // 2]
         centred = first and abs(Rect.hull(first).centre.x - area.centre.x) <= 2 * line
         # The words under a look-alike are that one's.
-        nearer = (t for t in self.twins if abs(t.x) <= 1 and area.height <= t.y <= top - area.y)
+        least = max(area.height, 2 * line)  # The parts of one icon may be alike too.
+        nearer = (t for t in self.twins if abs(t.x) <= 1 and least <= t.y <= top - area.y)
         return [Rect.hull(first).grow(3 * line, 0)] if centred and not any(nearer) else []
 
     def of_group(self, pitch: int, within: Rect, card_top: int | None) -> list[Rect]:
@@ -55,8 +57,12 @@ class Titles:
     def _first_row(self, pitch: int, within: Rect) -> int:
         """The level of the first of the evenly spaced rows that it is among."""
         levels = [p.centre.y for p in self.phrases if within.covers(p)]
-        first = min(levels, key=lambda y: abs(y - self.area.centre.y), default=self.area.centre.y)
+        first = start = min(
+            levels, key=lambda y: abs(y - self.area.centre.y), default=self.area.centre.y
+        )
         slack = self.line // 4
         while above := [y for y in levels if abs(first - pitch - y) <= slack and y < first]:
             first = above[0]
-        return first
+        # A calendar's month may be spaced as its weeks are, but is not made of cells.
+        top, own = (sum(abs(y - level) <= slack for y in levels) for level in (first, start))
+        return first + pitch if top == 1 and own > CELLS else first

@@ -48,4 +48,7 @@ def why_stale(target: Target, now: Sample, known: Witnesses) -> str | None:
         lost, added = ([p for p in some if p not in hovered] for some in (lost, added))
     if not (lost or added):
         return None
+    # Toolbars and titles catch up with our input long after its verdict.
+    if any(change.cause != "hover" for change in known.own) and target.in_toolbar:
+        return None
     return None if name_kept(found, lost, added) else RENAMED
