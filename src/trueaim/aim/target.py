@@ -170,9 +170,11 @@ class Target:
 
     @property
     def in_toolbar(self) -> bool:
-        """Whether it is one of a row of icons, with no look-alike in another row."""
-        area = self.area
-        if not (self.label and self._is_icon()) or any(abs(t.y) > area.height for t in self.twins):
+        """Whether it is one of a row of icons across the window, with no look-alike in another row."""
+        area, spans = self.area, self.panel.width > 0.9 * self.seen.area.width
+        if not (spans and self.label and self._is_icon()):
+            return False
+        if any(abs(t.y) > area.height for t in self.twins):
             return False
         beside = filter(area.grow(BESIDE_LINES * self.line, 0).covers, map(_midline, self.phrases))
         icons = {line.centre.x // area.height for line in beside if line.width <= 2 * area.height}

@@ -26,8 +26,7 @@ class Titles:
         first = [phrase for phrase in words if phrase.y < top + line // 2]
         centred = first and abs(Rect.hull(first).centre.x - area.centre.x) <= 2 * line
         # The words under a look-alike are that one's.
-        least = max(area.height, 2 * line)  # The parts of one icon may be alike too.
-        nearer = (t for t in self.twins if abs(t.x) <= 1 and least <= t.y <= top - area.y)
+        nearer = (t for t in self.twins if abs(t.x) <= 1 and area.height <= t.y <= top - area.y)
         return [Rect.hull(first).grow(3 * line, 0)] if centred and not any(nearer) else []
 
     def of_group(self, pitch: int, within: Rect, card_top: int | None) -> list[Rect]:

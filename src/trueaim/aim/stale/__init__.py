@@ -49,6 +49,6 @@ def why_stale(target: Target, now: Sample, known: Witnesses) -> str | None:
     if not (lost or added):
         return None
     # Toolbars and titles catch up with our input long after its verdict.
-    if any(change.cause != "hover" for change in known.own) and target.in_toolbar:
+    if any(change.cause in ("press", "typing") for change in known.own) and target.in_toolbar:
         return None
     return None if name_kept(found, lost, added) else RENAMED
