@@ -37,6 +37,8 @@ SET_ASIDE = {
     "xarchiver": (["xarchiver"], "ctrl+o"),
     "speedcrunch": (["speedcrunch"], None),
     "xfce4-terminal": (["xfce4-terminal", "--disable-server"], "ctrl+shift+s"),
+    "kcalc": (["kcalc"], None),
+    "sqlitebrowser": (["sqlitebrowser"], None),
 }
 SCREENS = {"1080p": (1920, 1080, 1), "4K": (3840, 2160, 2)}
 WORDED = {

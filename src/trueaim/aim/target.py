@@ -170,7 +170,7 @@ class Target:
 
     @property
     def in_toolbar(self) -> bool:
-        """Whether it is one of a row of icons across the window, with no look-alike in another row."""
+        """Whether it is one of a window-wide row of icons, with no look-alike in another row."""
         area, spans = self.area, self.panel.width > 0.9 * self.seen.area.width
         if not (spans and self.label and self._is_icon()):
             return False
