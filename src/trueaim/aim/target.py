@@ -105,6 +105,9 @@ class Target:
         own_card = small and not shared
         finder = Titles(area, line, self.phrases, twins)
         titles = finder.of_column(whole) + (finder.caption() if self._is_icon() else [])
+        if not self.label and small and not any(map(card.covers, self.phrases)):
+            # A plain shape, such as a chart's bar, is named by its caption too.
+            titles += Titles(card, line, self.phrases, []).caption()
         heading = finder.of_group(pitch, whole if own_card else card, card.y if own_card else None)
         if not (self.label or self.box) and (pitch or not small or card == whole):
             # It may be the unmarked margin of a grid's cell.

@@ -41,7 +41,10 @@ class Titles:
         if pitch and (row := self._first_row(pitch, within)) < first - doubt:
             first = row - line
         across, top = group.grow(BESIDE_LINES * line), first - HEADING_LINES * line
-        return [Rect.between(across.x, top, across.right, first).clip(within)]
+        # It starts where the rows do, which may be far to the left of their buttons.
+        ends = (p.x for p in self.phrases if within.covers(p) and p.y < area.centre.y < p.bottom)
+        left = max(min([across.x, *ends]), area.x - 3 * BESIDE_LINES * line)
+        return [Rect.between(left, top, across.right, first).clip(within)]
 
     def of_column(self, within: Rect) -> list[Rect]:
         """If it is a cell of a grid: from its column's first look-alike to above the first row."""

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise, takewhile
 
 import numpy as np
@@ -112,12 +112,14 @@ class History:
         clock = since >= 2 and abs(gaps[-1] - 1) <= JITTER_SECS
         return "beat" if regular or clock or since >= 3 else None
 
-    def spreads(self, area: Rect, looked: float, now: float) -> bool:
+    def spreads(self, area: Rect, looked: float, now: float, ours: Sequence[Rect] = ()) -> bool:
         """Whether one place after another keeps changing, as live figures or streamed words do.
 
         A spinner or a clock stays in one place, and a sort changes all places at once.
+        Our pointer lights up one place after another too, within `ours`.
         """
         changes = [change for change in self.since(looked) if change.box.overlaps(area)]
+        changes = [one for one in changes if not any(box.covers(one.box) for box in ours)]
         places: list[Rect] = []
         first_times = set()
         for change in changes:

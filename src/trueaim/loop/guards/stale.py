@@ -121,10 +121,12 @@ class StaleCheck:
     def _witnesses(self, control: Element | None) -> Witnesses:
         session = self.call.session
         history, times = session.mirror.history, (self.stored.time, session.clock.now())
+        own = session.own_changes.since(self.stored.time) + self._slow_hover()
+        lit = [change.after.area for change in own if change.cause in ("hover", "press")]
         return Witnesses(
-            own=session.own_changes.since(self.stored.time) + self._slow_hover(),
+            own=own,
             movement=lambda area: history.movement(area, *times),
-            spreads=lambda area: history.spreads(area, *times),
+            spreads=lambda area: history.spreads(area, *times, lit),
             hidden=self._hidden + self._cursors() + self._tooltips(),
             pointer=self.stored.pointer,
             editable=control is not None and "editable" in control.states,
