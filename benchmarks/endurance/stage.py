@@ -60,6 +60,7 @@ onkeydown = e => {
   log.length = 0;
   if (e.key == 'F9') { marked.push(...seen.splice(0), 'end'); return wake() }
   if (['Control', 'Shift'].includes(e.key)) return paint();
+  if (e.ctrlKey && e.keyCode == 86) return;  // Indented text is pasted.
   if (!e.ctrlKey && !/^(Home|End|Page|F\\d)/.test(e.key)) return;
   e.preventDefault();
   // Shortcuts go by keyCode, which is a Latin letter in every layout.
