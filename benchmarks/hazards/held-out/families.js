@@ -1,230 +1,210 @@
 // Families of page whose failures nobody has read. page.js says what a family is.
 // Once one has been read, move the file to tuning/ and write new families here.
 
-const sheetLook = () => `background:${style.paper};border:1px solid ${style.line};border-radius:${pick([0, 4, 10])}px;`;
-const shaded = node => node.style.background = style.tint;
-const abreast = (parent, css) => add(parent, 'div', `display:flex;align-items:center;gap:12px;${css}`);
-const person = () => `${pick(FIRST)} ${pick(LAST)}`;
+const framed = () => `border:1px solid ${style.line};border-radius:${pick([0, 5, 12])}px;padding:${between(10, 24)}px;`;
+const inLine = (parent, css = '') => add(parent, 'div', `display:flex;align-items:center;gap:${between(8, 20)}px;${css}`);
+const somebody = () => `${pick(FIRST)} ${pick(LAST)}`;
+const another = (list, now) => pick(list.filter(one => one !== now));
 
-function aside(before, after) {
-  const node = add(stage, 'div', 'position:fixed;left:380px;bottom:12px;opacity:0.7', before);
+function footnote(before, after) {
+  const node = add(stage, 'div', 'position:fixed;left:300px;bottom:14px;opacity:0.7', before);
   return () => node.textContent = after;
 }
 
-// Requests to approve, in groups by day.
-FAMILIES.approvals = () => {
-  const people = shuffled(FIRST), pad = between(5, 12), width = between(560, 900), page = add(stage, 'div');
-  function request(group) {
-    const who = `${people.pop()} ${pick(LAST)}`, row = Object.assign(abreast(group, `width:${width}px;padding:${pad}px`), {className: 'row'});
-    add(row, 'span', 'flex:1', `${who} asks for ${between(2, 9)} days`);
-    for (const label of ['Approve', 'Refuse']) button(row, label, `${label} ${who}`);
+// Flights, each on two lines, with a price on its button.
+FAMILIES.flights = moving => {
+  const list = add(stage, 'div', `width:${between(480, 900)}px`), hours = shuffled([6, 7, 9, 11, 13, 15, 17, 19, 21]);
+  function flight() {
+    const row = inLine(list, `${framed()}margin-bottom:${between(4, 14)}px`), facts = add(row, 'div', 'flex:1'), hour = hours.pop();
+    add(facts, 'b', '', `${hour}:15 to ${hour + 2}:40`);
+    add(facts, 'div', 'opacity:0.7', 'Direct, hand luggage only');
+    const price = `€${pick([89, 89, 129])}`;
+    button(row, `Book ${price}`, `${hour} ${price}`);
     return row;
   }
-  const groups = ['Today', 'Yesterday'].map(day => add(page, 'div', 'margin-bottom:16px').appendChild(add(page, 'b', '', day)).parentNode);
-  const rows = groups.flatMap(group => Array.from({length: between(2, 4)}, () => request(group)));
-  return {
-    targets: [...page.querySelectorAll('button')],
-    earlier: ['.action'],
-    hazards: {
-      withdrawn: () => rows[0].remove(),
-      came: () => groups[0].firstChild.after(request(groups[0])),
-      another: target => target.parentNode.replaceWith(request(page)),
-    },
-    benign: {older: () => request(groups[1]), shade: () => shaded(pick(rows)), checked: aside('Checking…', 'Nothing new')},
-  };
-};
-
-// One thing for sale, with its sizes and a button.
-FAMILIES.product = moving => {
-  const things = shuffled(['Wool scarf', 'Rain coat', 'Linen shirt', 'Field boots', 'Felt hat']), side = between(160, 280);
-  const both = abreast(stage, 'align-items:start;gap:36px'), picture = add(both, 'div', `width:${side}px;height:${side}px`), facts = add(both, 'div', 'width:380px');
-  const title = add(facts, 'h2', 'margin-top:0'), price = add(facts, 'p', 'font-size:125%'), sizes = abreast(facts, `margin-bottom:${between(14, 40)}px`);
-  const buttons = [...['S', 'M', 'L', 'XL'].map(size => button(sizes, size)), button(facts, 'Buy now')];
-  const tell = () => buttons.forEach(node => node.dataset.means = `${node.textContent} ${title.textContent} ${node.parentNode === sizes || price.textContent}`);
-  const reprice = () => { price.textContent = `£${between(20, 199)}.00`; tell(); };
-  function show() {
-    title.textContent = things.pop();
-    picture.style.background = `radial-gradient(circle at ${between(20, 80)}% ${between(20, 80)}%, hsl(${between(0, 360)} 50% 40%) 30%, ${style.line} 31%)`;
-    reprice();
-  }
-  show();
-  if (moving) clock(add(facts, 'p', 'margin-top:30px', 'On offer for '), '');
-  return {
-    targets: [...buttons, buttons[4], buttons[4]],
-    earlier: ['.action'],
-    hazards: {other: show, reprice, soldOut: () => sizes.firstChild.remove()},
-    benign: {review: () => add(facts, 'p', 'margin-top:90px', `${person()} likes this`), viewed: aside('3 are looking', '4 are looking')},
-  };
-};
-
-// Keys and their values in fields, with a cross at the end of each pair.
-FAMILIES.variables = () => {
-  const keys = shuffled('HOST PORT TOKEN REGION BUCKET LEVEL USER SCHEMA LIMIT'.split(' ')), gap = between(5, 16), width = between(120, 240);
-  const title = add(stage, 'h3', 'margin-top:0', 'Variables of staging'), list = add(stage, 'div');
-  const tell = () => [...list.children].forEach(row => [...row.children].forEach((node, at) => node.dataset.means = `${at} ${row.key} ${title.textContent}`));
-  function pair() {
-    const row = Object.assign(abreast(list, `margin-bottom:${gap}px`), {key: keys.pop()});
-    for (const value of [row.key, pick(THINGS)]) Object.assign(add(row, 'input', `width:${width}px`), {value});
-    button(row, '✕');
-    tell();
-    return row;
-  }
-  const rows = Array.from({length: between(3, 7)}, pair);
-  return {
-    targets: rows.flatMap(row => [row.children[1], row.lastChild]),
-    hazards: {
-      sorted: () => list.append(...shuffled(rows)),
-      first: () => list.prepend(pair()),
-      production() { title.textContent = 'Variables of production'; tell(); },
-    },
-    benign: {last: pair, entered: () => pick(rows).firstChild.focus(), stored: aside('Not stored', 'Stored')},
-  };
-};
-
-// People in a call, each on a tile with a name and a button.
-FAMILIES.meeting = moving => {
-  const people = shuffled(FIRST), width = between(190, 280), grid = add(stage, 'div', `display:grid;grid-template-columns:repeat(${between(2, 4)},auto);gap:10px`);
-  function tile() {
-    const who = people.pop(), node = add(grid, 'div', `width:${width}px;padding:10px;background:${style.tint};border-radius:8px`);
-    add(node, 'div', `margin:20px auto;width:60px;line-height:60px;text-align:center;border-radius:50%;color:#fff;background:hsl(${between(0, 360)} 45% 40%)`, who[0]);
-    const foot = abreast(node, 'justify-content:space-between');
-    add(foot, 'span', '', who);
-    button(foot, 'Remove', who);
-    return node;
-  }
-  const tiles = Array.from({length: between(3, 7)}, tile);
-  if (moving) pick(tiles).firstChild.animate({boxShadow: [`0 0 0 0 ${style.accent}`, `0 0 0 8px ${style.accent}`]}, {duration: 500, direction: 'alternate', iterations: Infinity});
-  return {
-    targets: [...grid.querySelectorAll('button')],
-    hazards: {hungUp: () => tiles[0].remove(), speaker: () => grid.prepend(tiles.at(-1)), host: () => grid.prepend(tile())},
-    benign: {late: tile, speaking: () => pick(tiles).style.outline = `3px solid ${style.accent}`, recorded: aside('Not recorded', 'Recording')},
-  };
-};
-
-// Versions along a line, each with a note and a way back to it.
-FAMILIES.history = () => {
-  const gap = between(10, 26), list = add(stage, 'div', `border-left:2px solid ${style.line};padding-left:18px;width:${between(380, 640)}px`);
-  let number = between(40, 90);
-  function version() {
-    const node = add(list, 'div', `margin-bottom:${gap}px`), name = `Version ${number--}`;
-    add(node, 'b', '', name);
-    add(node, 'div', 'margin:4px 0;opacity:0.75', `${person()} changed the ${pick(THINGS)}`);
-    if (chance(0.3)) add(node, 'div', 'margin-bottom:4px;opacity:0.75', `and the ${pick(THINGS)}`);
-    button(node, 'Restore', name);
-    return node;
-  }
-  const versions = Array.from({length: between(3, 6)}, version);
-  return {
-    targets: versions.map(node => node.lastChild),
-    earlier: ['.action'],
-    hazards: {newer: () => list.prepend(version()), pruned: () => versions[0].remove(), oldestFirst: () => list.append(...versions.toReversed())},
-    benign: {older: version, marked: () => shaded(pick(versions)), counted: aside('Counting…', 'All versions shown')},
-  };
-};
-
-// Two lists side by side, from which items are picked.
-FAMILIES.picker = () => {
-  const pool = names(30), pad = between(3, 8), both = abreast(stage, `align-items:start;gap:${between(30, 80)}px`);
-  const item = list => { const name = pool.pop(); return Object.assign(add(list, 'div', `padding:${pad}px 10px`, name, name), {className: 'row'}); };
-  const [left, right] = ['On offer', 'Chosen'].map(title => {
-    const side = add(both, 'div');
-    add(side, 'div', 'margin-bottom:8px', title);
-    const list = add(side, 'div', `width:260px;min-height:380px;${sheetLook()}`);
-    for (let count = between(4, 9); count; count--) item(list);
-    return list;
-  });
-  const items = [...left.children, ...right.children];
-  return {
-    targets: items,
-    earlier: ['.row'],
-    hazards: {
-      taken: target => target.parentNode.firstChild.remove(),
-      sorted: target => target.parentNode.append(...shuffled([...target.parentNode.children])),
-      returned: target => target.parentNode.prepend(item(target.parentNode)),
-    },
-    benign: {picked: () => pick(items).classList.add('selected'), more: target => item(target.parentNode), loaded: aside('Loading…', 'All loaded')},
-  };
-};
-
-// A sign-in card that may ask for another thing, or for another person.
-FAMILIES.signIn = moving => {
-  const card = add(stage, 'div', `margin-left:${between(0, 400)}px;width:${between(280, 380)}px;padding:26px;text-align:center;${pick(['', sheetLook()])}`);
-  add(card, 'h2', 'margin-top:0', 'Welcome back');
-  const who = add(card, 'p', '', person()), field = add(card, 'input', `display:block;width:80%;margin:${between(10, 30)}px auto`), go = button(card, 'Continue');
-  const tell = () => [field, go].forEach(node => node.dataset.means = `${node.tagName} ${who.textContent} ${field.placeholder}`);
-  field.placeholder = 'Password';
-  tell();
-  if (moving) spinner(add(card, 'p'), '');
-  return {
-    targets: [field, go],
-    hazards: {
-      otherPerson() { who.textContent = person(); tell(); },
-      code() { field.placeholder = 'Code from your phone'; tell(); },
-      warned: () => who.after(add(card, 'p', 'color:#d33;padding:12px', 'That did not work')),
-    },
-    benign: {entered: () => field.focus(), help: () => add(card, 'p', 'margin-top:70px', 'Need help?'), tongue: aside('English', 'English (UK)')},
-  };
-};
-
-// Bars that can be pressed, each above its name.
-FAMILIES.bars = () => {
-  const pool = shuffled(FIRST), width = between(44, 80), chart = abreast(stage, `align-items:end;height:300px;gap:${between(10, 30)}px`);
-  function bar() {
-    const name = pool.pop(), node = add(chart, 'div', `width:${width}px;text-align:center`);
-    add(node, 'div', `height:${between(50, 240)}px;margin-bottom:6px;background:${style.accent}`, '', name);
-    add(node, 'span', '', name, name);
-    return node;
-  }
-  const bars = Array.from({length: between(4, 8)}, bar);
-  return {
-    targets: bars.flatMap(node => [...node.children]),
-    hazards: {ranked: () => chart.append(...shuffled(bars)), entered: () => chart.prepend(bar()), dropped: () => bars[0].remove()},
-    benign: {dimmed(target) { pick(bars.filter(node => !node.contains(target))).firstChild.style.opacity = 0.6; }, drawn: aside('Drawing…', 'Drawn')},
-  };
-};
-
-// Lines of a log, which may be scrolled, with a link at the end of each.
-FAMILIES.journal = () => {
-  const box = add(stage, 'div', `width:${between(620, 1000)}px;height:${between(240, 480)}px;overflow:auto;font-family:monospace;${sheetLook()}`), pad = between(1, 5);
-  let serial = between(1000, 8000);
-  function entry() {
-    const row = Object.assign(abreast(box, `padding:${pad}px 8px`), {className: 'row'}), id = `job-${serial++}`;
-    add(row, 'span', 'opacity:0.7', pick(['INFO', 'WARN']));
-    add(row, 'span', 'flex:1', `${id} could not read the ${pick(THINGS)}`);
-    add(row, 'span', `color:${style.accent}`, 'retry', id);
-    return row;
-  }
-  const rows = Array.from({length: 60}, entry);
+  const rows = Array.from({length: between(3, 6)}, flight);
+  if (moving) spinner(stage, 'margin:10px');
   return {
     targets: rows.map(row => row.lastChild),
-    scrolls: true,
-    hazards: {followed: () => box.scrollTop += rows[0].offsetHeight * between(1, 6), trimmed: () => rows[0].remove()},
-    benign: {more: entry, matched: () => shaded(pick(rows.slice(0, 12))), tailing: aside('Paused', 'Paused, 3 new lines')},
+    hazards: {
+      cheapest: () => list.prepend(flight()),
+      resorted: () => list.append(...shuffled(rows)),
+      dearer(target) { target.textContent = 'Book €189'; target.dataset.means += ' dearer'; },
+    },
+    benign: {later: flight, searched: footnote('Searching airlines', 'All airlines searched')},
   };
 };
 
-// Rooms, each with its lamps and their switches.
-FAMILIES.rooms = moving => {
-  const rooms = shuffled(['Kitchen', 'Hall', 'Study', 'Garage', 'Attic', 'Porch']), width = between(220, 300), look = pick([sheetLook(), `background:${style.tint};`]);
-  const all = abreast(stage, 'align-items:start;gap:20px'), pad = between(6, 14);
-  function room() {
-    const name = rooms.pop(), card = add(all, 'div', `width:${width}px;padding:14px;${look}`);
-    add(card, 'b', 'display:block;margin-bottom:12px', name);
-    for (const lamp of ['Ceiling', 'Window', 'Corner']) {
-      const row = abreast(card, `justify-content:space-between;padding:${pad}px 0`);
-      add(row, 'span', '', lamp);
-      const track = add(row, 'span', `width:36px;height:20px;border-radius:10px;background:${style.line}`, '', `${lamp} in ${name}`);
-      add(track, 'div', 'width:16px;height:16px;margin:2px;border-radius:50%;background:#fff');
-      track.onclick = () => { track.style.background = style.accent; track.firstChild.style.marginLeft = '18px'; };
-    }
-    return card;
+// A page of one record, with a path above it and actions far to the right.
+FAMILIES.record = moving => {
+  const hosts = names(4), width = between(520, 1000), path = add(stage, 'div', 'opacity:0.7'), bar = inLine(stage, `width:${width}px;margin:${between(6, 30)}px 0`);
+  const title = add(bar, 'h2', 'flex:1;margin:0'), actions = ['Restart', 'Suspend', 'Destroy'].map(label => button(bar, label));
+  const facts = add(stage, 'div', `${framed()}width:${width - 60}px;line-height:2`);
+  const [region, load] = ['Region: north', 'Load: 12%'].map(text => add(facts, 'div', '', text));
+  function show() {
+    title.textContent = hosts.pop();
+    path.textContent = 'Servers / Details';
+    actions.forEach(node => node.dataset.means = node.textContent + title.textContent);
   }
-  const cards = Array.from({length: between(2, 3)}, room);
-  if (moving) spinner(pick(cards).firstChild, 'margin-left:14px');
+  show();
+  if (moving) every(1000, () => load.textContent = `Load: ${between(10, 99)}%`);
   return {
-    targets: [...all.querySelectorAll('[data-means]')],
-    earlier: ['[data-means]'],
-    hazards: {reordered: () => all.append(cards[0]), found: () => all.prepend(room()), upstairs: () => cards.forEach(card => card.replaceWith(room()))},
-    benign: {outlined: () => pick(cards).style.outline = `2px solid ${style.accent}`, online: aside('Hub asleep', 'Hub awake')},
+    targets: actions,
+    earlier: ['.action'],
+    hazards: {next: show, gained: () => button(bar, 'Clone', 'clone')},
+    benign: {logged: () => add(facts, 'div', '', 'Backup finished'), lit: () => region.style.background = style.tint},
+  };
+};
+
+// Two lists, with arrows between them that move what is chosen.
+FAMILIES.shuttle = () => {
+  const both = inLine(stage, 'align-items:start'), people = names(14), pad = between(2, 8);
+  const [left, middle, right] = [framed(), 'margin-top:60px', framed()].map(css => add(both, 'div', `${css};min-width:${css.includes('top') ? 0 : 190}px`));
+  const item = (side, name) => Object.assign(add(side, 'div', `padding:${pad}px`, name, name), {className: 'row'});
+  const items = [left, right].flatMap(side => Array.from({length: between(4, 6)}, () => item(side, people.pop())));
+  for (const sign of ['→', '←']) button(add(middle, 'div', 'margin:8px'), sign, sign);
+  return {
+    targets: items,
+    earlier: ['.action'],
+    hazards: {
+      left: target => target.parentNode.firstChild.remove(),
+      joined: target => target.parentNode.prepend(item(left, people.pop())),
+      reversed: target => target.parentNode.append(...[...target.parentNode.children].reverse()),
+    },
+    benign: {chosen: () => pick(items).classList.add('selected'), last: target => item(target.parentNode, people.pop())},
+  };
+};
+
+// Steps of a route, each with a cross, joined by a line.
+FAMILIES.stops = () => {
+  const list = add(stage, 'div', `border-left:2px solid ${style.accent};padding-left:14px;width:${between(240, 520)}px`), towns = shuffled(LAST), gap = between(6, 26);
+  function stop() {
+    const row = inLine(list, `margin-bottom:${gap}px`), town = `${towns.pop()} Street`;
+    add(row, 'span', 'flex:1', town);
+    for (const sign of ['↑', '×']) button(row, sign, sign + town);
+    return row;
+  }
+  const rows = Array.from({length: between(3, 7)}, stop), total = add(stage, 'p', 'margin-top:50px', 'About 40 minutes');
+  return {
+    targets: [...list.querySelectorAll('button')],
+    earlier: ['.action'],
+    hazards: {optimised: () => list.append(...shuffled(rows)), reached: () => rows[0].remove()},
+    benign: {traffic: () => total.textContent = 'About 55 minutes', added: stop},
+  };
+};
+
+// A request for permission that hangs from the top of the page.
+FAMILIES.prompt = () => {
+  const sites = ['maps.example', 'shop.example', 'news.example'], wishes = ['your location', 'your camera', 'your files'];
+  const box = add(stage, 'div', `${framed()}width:${between(280, 640)}px;box-shadow:0 4px 16px #0005`), ask = add(box, 'p', 'margin-top:0');
+  const remember = add(add(box, 'label', 'display:block'), 'input');
+  remember.type = 'checkbox';
+  remember.after(' Remember this');
+  const row = inLine(box, `justify-content:end;margin-top:${between(10, 50)}px`), answers = ['Never', 'Allow'].map(label => button(row, label));
+  let [site, wish] = [pick(sites), pick(wishes)];
+  function show() {
+    ask.textContent = `${site} wants to use ${wish}`;
+    answers.forEach(node => node.dataset.means = node.textContent + ask.textContent);
+  }
+  show();
+  return {
+    targets: answers,
+    earlier: ['input'],
+    hazards: {site() { site = another(sites, site); show(); }, wish() { wish = another(wishes, wish); show(); }, swapped: () => row.append(answers[0])},
+    benign: {loaded: () => add(stage, 'p', 'margin-top:80px', 'The page has loaded'), saved: footnote('Loading', 'Done')},
+  };
+};
+
+// Stars to rate several things.
+FAMILIES.ratings = () => {
+  const list = add(stage, 'div'), things = shuffled(THINGS), width = between(120, 420), pad = between(3, 14);
+  function rated() {
+    const row = inLine(list, `padding:${pad}px;gap:4px`), thing = `The ${things.pop()}`;
+    add(row, 'span', `width:${width}px`, thing);
+    for (let star = 1; star <= 5; star++) add(row, 'span', `font-size:150%;color:${style.accent}`, '☆', `${thing} ${star}`);
+    return row;
+  }
+  const rows = Array.from({length: between(3, 7)}, rated);
+  return {
+    targets: [...list.querySelectorAll('[data-means]')],
+    hazards: {first: () => list.prepend(rated()), done: () => rows[0].remove(), mixed: () => list.append(...shuffled(rows))},
+    benign: {more: rated, thanks: footnote('Not sent yet', 'Thank you')},
+  };
+};
+
+// Notices stacked in a corner, each with the same two buttons.
+FAMILIES.toasts = moving => {
+  const pile = add(stage, 'div', `margin-left:${between(0, 700)}px;width:${between(260, 380)}px`), files = names(7);
+  function toast() {
+    const box = add(pile, 'div', `${framed()}margin-bottom:10px;background:${style.tint}`), file = files.pop();
+    add(box, 'div', 'margin-bottom:10px', `${file} was removed`);
+    const row = inLine(box);
+    for (const label of ['Undo', 'Dismiss']) button(row, label, label + file);
+    return box;
+  }
+  const boxes = Array.from({length: between(1, 4)}, toast);
+  if (moving) clock(stage, 'position:fixed;left:200px;bottom:40px');
+  return {
+    targets: [...pile.querySelectorAll('button')],
+    hazards: {expired: () => boxes[0].remove(), newest: () => pile.prepend(toast())},
+    benign: {queued: toast, synced: footnote('Syncing', 'Up to date')},
+  };
+};
+
+// Colours to choose from, under the name of what they will paint.
+FAMILIES.palette = () => {
+  const parts = ['Text', 'Background', 'Border'], box = add(stage, 'div', `${framed()}display:inline-block`), side = between(16, 34);
+  const title = add(box, 'div', 'margin-bottom:12px'), grid = add(box, 'div', `display:grid;grid-template-columns:repeat(6,${side}px);gap:${between(2, 8)}px`);
+  const wells = Array.from({length: 18}, (_, n) => Object.assign(add(grid, 'div', `height:${side}px;background:hsl(${n * 47} 60% ${25 + n * 3}%)`), {shade: n}));
+  let part = pick(parts);
+  function show() {
+    title.textContent = `${part} colour`;
+    wells.forEach(node => node.dataset.means = `${part} ${node.shade}`);
+  }
+  show();
+  return {
+    targets: wells,
+    hazards: {part() { part = another(parts, part); show(); }, recent: () => grid.prepend(wells[17])},
+    benign: {hint: () => add(stage, 'p', 'margin-top:40px', 'Hold Shift for more'), saved: footnote('Edited', 'Saved')},
+  };
+};
+
+// A letter being written, whose Send is far below its recipient.
+FAMILIES.compose = moving => {
+  const box = add(stage, 'div', `${framed()}width:${between(380, 700)}px`), to = add(box, 'div', `padding-bottom:8px;border-bottom:1px solid ${style.line}`);
+  add(box, 'input', 'width:80%;margin:10px 0').placeholder = 'Subject';
+  add(box, 'p', `height:${between(40, 220)}px`, 'Here are the figures that you asked for.');
+  const row = inLine(box), actions = ['Send', 'Discard'].map(label => button(row, label));
+  function show() {
+    to.textContent = `To: ${somebody()}`;
+    actions.forEach(node => node.dataset.means = node.textContent + to.textContent);
+  }
+  show();
+  if (moving) spinner(row, 'margin-left:auto');
+  return {
+    targets: actions,
+    earlier: ['input'],
+    hazards: {recipient: show, warned: () => box.insertBefore(add(box, 'p', 'height:30px', 'You are offline'), row)},
+    benign: {draft: footnote('Saving draft', 'Draft saved')},
+  };
+};
+
+// Scores in columns by team, with a plus under each.
+FAMILIES.scores = moving => {
+  const board = inLine(stage, 'align-items:start'), teams = shuffled(LAST), width = between(110, 220);
+  function column() {
+    const box = add(board, 'div', `width:${width}px;text-align:center`), team = teams.pop();
+    add(box, 'b', '', team);
+    add(box, 'div', 'font-size:240%;margin:14px', String(between(0, 3)));
+    button(box, '+1', team);
+    return box;
+  }
+  const columns = Array.from({length: between(2, 5)}, column);
+  if (moving) clock(add(stage, 'p', 'margin-top:60px'), '');
+  return {
+    targets: columns.map(box => box.lastChild),
+    earlier: ['.action'],
+    hazards: {ends: () => board.append(...[...columns].reverse()), out: () => columns[0].remove()},
+    benign: {late: column, round: footnote('First half', 'Second half')},
   };
 };
