@@ -25,7 +25,10 @@ FILLED = 0.6
 RULED = 0.9
 """The share of a box's width that its border spans, between rounded corners."""
 BLANK = 0.98
+PAGE = 0.25
+"""The least share of a monitor that may be a whole page."""
 INK_MARGIN = 2 * RIM
+_GREY = 128
 _BLOCK = np.ones((3, 3), np.uint8)
 
 
@@ -46,7 +49,7 @@ class Appearance:
         old, new = (side.crop(self.box.grow(INK_MARGIN)) for side in (self.before, self.after))
         old, new = (Sample(side.area, side.pixels.copy()) for side in (old, new))
         for cover in covers:
-            old.crop(cover).pixels[:] = new.crop(cover).pixels[:] = 128
+            old.crop(cover).pixels[:] = new.crop(cover).pixels[:] = _GREY
         rest = change.changed_boxes(old.crop(self.box), new.crop(self.box))
         screens = (Screen({side.area: side.pixels}) for side in (old, new))
         return Appearance(next(screens), next(screens), Rect.hull(rest or [self.box]))
@@ -190,7 +193,7 @@ class Appearance:
     @property
     def went_blank(self) -> bool:
         """Whether a large part of the screen has lost all that it showed."""
-        if 4 * self.box.area < self.after.monitor_at(self.box.centre).area:
+        if self.box.area < PAGE * self.after.monitor_at(self.box.centre).area:
             return False
         old, new = (side.crop(self.box).pixels[::RIM, :, 1] for side in (self.before, self.after))
         was, now = ((side[:, 1:] == side[:, :-1]).all(axis=1).mean() for side in (old, new))

@@ -11,7 +11,7 @@ import numpy as np
 from trueaim.aim.change import TILE
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Screen
-from trueaim.verdict.rhythm import ONE_BURST_SECS, TOUCH, Change
+from trueaim.verdict.rhythm import ONE_BURST_SECS, PROMPT_SECS, TOUCH, Change
 
 Kind = Literal["click", "drag", "scroll", "enter", "wait", "other"]
 WAIT_SECS = 0.5
@@ -157,7 +157,7 @@ class Evidence:
     def _absorb(self, place: Place, others: list[Place]) -> None:
         """One thing may show in pieces at first, where it matches what it covers."""
         for other in others:
-            together = abs(other.first - place.first) <= ONE_BURST_SECS / 3
+            together = abs(other.first - place.first) <= PROMPT_SECS
             if other is not place and together and place.box.covers(other.box):
                 place.changes = sorted(place.changes + other.changes, key=lambda one: one.time)
                 self.places.remove(other)

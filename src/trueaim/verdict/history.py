@@ -11,13 +11,22 @@ from trueaim.aim.change import Patch
 from trueaim.aim.geometry import Rect, merge
 from trueaim.aim.stale.witnesses import Movement
 from trueaim.verdict import rhythm
-from trueaim.verdict.rhythm import JITTER_SECS, MEMORY_SECS, ONE_BURST_SECS, TICK_SECS, Change
+from trueaim.verdict.rhythm import (
+    FEWEST_REPEATS,
+    JITTER_SECS,
+    MEMORY_SECS,
+    ONE_BURST_SECS,
+    TICK_SECS,
+    Change,
+)
 
 MOST_CHANGES = 6000
 MOST_NEIGHBOURS = 100
 SLOWEST_ANIMATION_SECS = 0.35
 LONGEST_TRANSITION_SECS = 0.7
 SAME_PLACE = 10
+OVERDUE = 1.5
+"""A beat has ended after this many of its gaps."""
 
 
 class History:
@@ -103,14 +112,14 @@ class History:
         if again and times[-1] - unbroken >= LONGEST_TRANSITION_SECS:
             return "animation"
         bursts = times[:1] + [b for a, b in pairwise(times) if b - a > ONE_BURST_SECS]
-        gaps = [later - earlier for earlier, later in pairwise(bursts[-4:])]
-        if not gaps or now - times[-1] > 1.5 * max(gaps):
+        gaps = [later - earlier for earlier, later in pairwise(bursts[-FEWEST_REPEATS:])]
+        if not gaps or now - times[-1] > OVERDUE * max(gaps):
             return None
         since = sum(burst > looked for burst in bursts)
-        regular = len(gaps) == 3 and max(gaps) - min(gaps) <= 2 * JITTER_SECS
+        regular = len(bursts) >= FEWEST_REPEATS and max(gaps) - min(gaps) <= 2 * JITTER_SECS
         regular &= again or gaps[-1] > TICK_SECS
         clock = since >= 2 and abs(gaps[-1] - 1) <= JITTER_SECS
-        return "beat" if regular or clock or since >= 3 else None
+        return "beat" if regular or clock or since + 1 >= FEWEST_REPEATS else None
 
     def spreads(self, area: Rect, looked: float, now: float, ours: Sequence[Rect] = ()) -> bool:
         """Whether one place after another keeps changing, as live figures or streamed words do.
@@ -123,7 +132,7 @@ class History:
         places: list[Rect] = []
         first_times = set()
         for change in changes:
-            if not any(place.holds(change.box.centre) for place in places[-50:]):
+            if not any(place.holds(change.box.centre) for place in places[-MOST_NEIGHBOURS:]):
                 places.append(change.box.grow(SAME_PLACE))
                 first_times.add(round(change.time / ONE_BURST_SECS))
-        return len(first_times) >= 4 and now - changes[-1].time < TICK_SECS
+        return len(first_times) >= FEWEST_REPEATS and now - changes[-1].time < TICK_SECS
