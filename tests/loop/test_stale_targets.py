@@ -179,6 +179,18 @@ def test_a_name_that_a_tooltip_hid_in_the_frame_is_no_difference():
     assert len(world.pressed) == 1
 
 
+def test_a_digit_that_changed_is_not_hidden_by_the_rows_hover():
+    def paint(world, canvas):
+        for row in range(8):
+            lit = world.pointer.y // 24 == 4 + row
+            fill(canvas, (0, 96 + 24 * row, 640, 24), 235 if lit else 255)
+            write(canvas, f"Order {1270 + row - later(world)}", 20, 113 + 24 * row)
+            write(canvas, "Cancel", 285, 113 + 24 * row)
+
+    with pytest.raises(Refused, match="beside or above"):
+        click(paint)
+
+
 def test_a_question_far_to_the_left_of_its_button_is_still_its_name():
     def paint(world, canvas):
         write(canvas, "Keep 19?" if later(world) else "Delete 19?", 4, 150)

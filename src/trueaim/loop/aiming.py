@@ -103,9 +103,7 @@ def approach(
         origin, began, hover_due = driver.position(), clock.now(), None
         if origin != point:
             slowness = session.backend.system.slowness()  # Before our move adds to it.
-            session.left_tooltip = session.backend.system.tooltip()
-            if session.left_tooltip:
-                session.left_tooltips.append(session.grey(session.left_tooltip))
+            session.left_tooltip = session.note_tooltip()
             session.arrival = Move(origin or point, point, began, mirror.snapshot())
             late_effect.note_move(session, session.arrival)
             if driver.buttons and origin:

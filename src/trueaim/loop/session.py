@@ -27,7 +27,7 @@ from trueaim.verdict.judge import LONGEST_WORK_SECS
 from trueaim.verdict.readiness import LatePaint
 from trueaim.verdict.rhythm import TICK_SECS
 
-MOST_TOOLTIPS = 8
+MOST_TOOLTIPS = 100
 
 
 @dataclass(frozen=True)
@@ -82,8 +82,8 @@ class Session:
     """How the pointer got here, until the next press."""
     left_tooltip: Rect | None = None
     """What showed where the pointer came from."""
-    left_tooltips: deque[Sample] = field(default_factory=lambda: deque(maxlen=MOST_TOOLTIPS))
-    """The latest of those, in grey, as an earlier frame may show one."""
+    tooltips: deque[Sample] = field(default_factory=lambda: deque(maxlen=MOST_TOOLTIPS))
+    """The latest, in grey, as an earlier frame may show one."""
     hovered: Screen | None = None
     """The screen once the hover effects of `arrival` had finished."""
     rested: Screen | None = None
@@ -132,11 +132,17 @@ class Session:
             may_move=kind != "other" and not self.driver.buttons,
             rested=self.rested,
             last_effect=self.late_paint.began,
-            earlier_tooltips=list(filter(None, (self.left_tooltip, system.tooltip()))),
+            earlier_tooltips=list(filter(None, (self.left_tooltip, self.note_tooltip()))),
         )
         if system.hides_work and kind == "click":
             evidence.patience = LONGEST_WORK_SECS
         return EffectWatch(evidence, mirror, self.clock, self.driver, meter)
+
+    def note_tooltip(self) -> Rect | None:
+        """Call before a move or input, which may close it."""
+        if tooltip := self.backend.system.tooltip():
+            self.tooltips.append(self.grey(tooltip))
+        return tooltip
 
     def grey(self, area: Rect) -> Sample:
         """From the mirror, so call it inside `in_foreground`."""

@@ -48,6 +48,13 @@ class Differences:
             picture.crop(part).pixels[ours] = before[ours]
         return self._unhidden(picture)
 
+    def changed_unhovered(self, phrase: Rect) -> bool:
+        # A tooltip that lay over it has gone with the hover, and left it as it was.
+        if not self.differs.crop(phrase).pixels.any():
+            return False
+        before = self.unhovered_at(phrase.grow(self.target.line))
+        return not ink.stays(phrase, self.seen, before) and not self.is_ours(phrase)
+
     def level_with_pointer(self, point: Point) -> bool:
         """Hover changes the row that the pointer left, and the row that it came to."""
         pointers = filter(None, (self.target.point, self.known.pointer))
@@ -75,6 +82,10 @@ class Differences:
             return [p for p in these if not these[p] and not _regrouped(p, those)]
 
         then, now = sort(self.seen, self.now), sort(self.now, self.seen)
+        # A row's new colours must not hide a digit that changed before our hover.
+        for phrase in then:
+            if then[phrase] and self.level_with_pointer(phrase.centre):
+                then[phrase] = not self.changed_unhovered(phrase)
         return gone(then, now), gone(now, then)
 
     @cached_property

@@ -14,7 +14,7 @@ def itself_kept(found: Differences, added: list[Rect]) -> bool:
     target = found.target
     lost = [p for p in target.label if not ink.stays(p, found.seen, found.now)]
     # Our hover's new colours must not hide a change that came before it.
-    lost += [p for p in target.label if p not in lost and _changed_unhovered(found, p)]
+    lost += [p for p in target.label if p not in lost and found.changed_unhovered(p)]
     everything, added = added, target.label_among(added)
     if target.label and not lost:
         # A hover may add an icon beside the label, but not under the pointer.
@@ -38,13 +38,6 @@ def itself_kept(found: Differences, added: list[Rect]) -> bool:
     tick = max(target.box.size) <= 3 * target.line
     refilled = found.known.editable or tick or not (target.label and added)
     return refilled and (tick or ours != {"hover"}) and target.outline_kept(target.box, found.now)
-
-
-def _changed_unhovered(found: Differences, phrase: Rect) -> bool:
-    # A tooltip that lay over it has gone with the hover, and left it as it was.
-    if not found.differs.crop(phrase).pixels.any():
-        return False
-    return not ink.stays(phrase, found.seen, found.unhovered) and not found.is_ours(phrase)
 
 
 def _grew(found: Differences, phrase: Rect) -> bool:

@@ -166,7 +166,7 @@ class StaleCheck:
         """What a tooltip hid in the frame did not name the target for the model."""
         return [
             tooltip.area
-            for tooltip in self.call.session.left_tooltips
+            for tooltip in self.call.session.tooltips
             if np.array_equal(seen.crop(tooltip.area).pixels, tooltip.pixels)
             and not any(map(tooltip.area.overlaps, [*self.target.label, Rect(*self.point, 1, 1)]))
         ]
