@@ -70,6 +70,14 @@ mv {out}.new {out}' %U""",
     assert "sk-1" not in out.read_text()
 
 
+def test_a_splash_screen_is_not_taken_for_the_applications_window(desktop, install, tmp_path):
+    splash = "for n in 1 2 3 4 5 6 7 8; do echo $n; sleep 0.05; done"
+    (tmp_path / "start").write_text(f"xterm -T Splash -e sh -c '{splash}'; exec xterm -T Main")
+    install("Slow Starter", f"sh {tmp_path}/start")
+    desktop.screenshot()
+    assert '"Main", in focus. Quoted' in desktop.launch("Slow Starter").text
+
+
 def test_a_command_line_is_no_name_and_a_failed_start_is_told(desktop, install, tmp_path):
     install("Touch", f"touch {tmp_path}/ran")
     install("Broken", "false")

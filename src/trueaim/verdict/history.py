@@ -35,7 +35,6 @@ class History:
     def __init__(self, started: float) -> None:
         self.started = started
         self.last_input = self.action_began = -math.inf
-        self.last_caret: Change | None = None
         self.caret_moved = -math.inf
         """Just before a caret last showed in a new place."""
         self._changes: deque[Change] = deque(maxlen=MOST_CHANGES)
@@ -54,7 +53,6 @@ class History:
             self._edges[:, self._added % MOST_CHANGES] = box.x, box.y, box.right, box.bottom
             self._changes.append(change)
             self._added += 1
-            self.last_caret = change if change.caret else self.last_caret
             if change.caret and not change.expected:
                 self.caret_moved = math.nextafter(now, -math.inf)
         return changes

@@ -38,7 +38,6 @@ TICK_SECS = 1.15
 """A clock changes again within this long."""
 JITTER_SECS = 0.1
 TOUCH = 3
-FAINT = 12
 DIGITS = 12
 """The most tiles that a clock's tick changes."""
 NEIGHBOURHOOD = 48
@@ -91,7 +90,6 @@ class Past(Protocol):
     started: float
     last_input: float
     action_began: float
-    last_caret: Change | None
     caret_moved: float
 
     def near(self, area: Rect, since: float) -> list[Change]: ...
@@ -138,7 +136,7 @@ def _follow(past: Past, patch: Patch, look: Look) -> Change:
     )
     if patch.caret:
         return replace(change, expected="caret" if _blinks(past, change) else None)
-    if _is_a_fading_caret(past, change) or _blinks_at_an_edge(past, change):
+    if _blinks_unseen(past, change):
         return replace(change, caret="off", expected="caret")
     kin, still_for = [], now - past.started
     for earlier in past.near(box.grow(TOUCH), now - MEMORY_SECS):
@@ -258,15 +256,8 @@ def _blinks(past: Past, change: Change) -> bool:
     return change.time - past.started < CALM_SECS + JITTER_SECS
 
 
-def _is_a_fading_caret(past: Past, change: Change) -> bool:
-    """Its first and last steps are too faint to stand out from the words beside it."""
-    thin = change.box.width <= TOUCH and TILE < change.box.height <= WORDS[1]
-    again = past.last_caret is not None and past.last_caret.box.grow(1).covers(change.box)
-    return thin and (again or change.strength <= FAINT)
-
-
-def _blinks_at_an_edge(past: Past, change: Change) -> bool:
-    """A caret that touches a border or a letter does not stand out, but it has blinked before."""
+def _blinks_unseen(past: Past, change: Change) -> bool:
+    """A caret that fades or touches a border does not stand out, but it has blinked before."""
     if not change.box.width <= TOUCH < change.box.height <= WORDS[1]:
         return False
     earlier = past.near(change.box, change.time - change.slack - TICK_SECS - STALL_SECS)

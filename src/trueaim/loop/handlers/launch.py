@@ -32,13 +32,17 @@ def launch(call: Call, action: Launch) -> None:
         before = session.mirror.snapshot()
     session.driver.begin()
     child = application.start()
-    try:
-        window = _await_window(call, application, child, known)
-    except Unsupported:
-        window = None
-        stillness.await_change(call, session.clock.now() + WINDOW_SECS, call.began)
     deadline = call.began + WINDOW_SECS
-    stillness.await_arrival(call, call.began, before, deadline - session.clock.now())
+    while True:
+        try:
+            window = _await_window(call, application, child, known)
+        except Unsupported:
+            window = None
+            stillness.await_change(call, deadline, call.began)
+        stillness.await_arrival(call, call.began, before, deadline - session.clock.now())
+        # A window that has gone again was a splash screen.
+        if not window or window.id in system.window_ids() or session.clock.now() >= deadline:
+            break
     if window:
         outsiders.expect(call, window=window.id)
         assert session.last_input
@@ -113,7 +117,7 @@ def _await_window(
         return None
 
     with session.in_foreground():
-        return clock.wait_for(focused_window, WINDOW_SECS, every=0.05)
+        return clock.wait_for(focused_window, call.began + WINDOW_SECS - began, every=0.05)
 
 
 def _is_its(window: Window, application: Application, child: Popen[bytes] | None) -> bool:
