@@ -38,10 +38,11 @@ def main():
     )
     add("--tapes", type=int, default=60, help="from each run; or clicks, for time")
     add("--conditions", nargs="+", choices=CONDITIONS, default=list(CONDITIONS))
+    add("--apps", nargs="+", choices=TUNING | SET_ASIDE, help="for time; default: the whole set")
     add("--jobs", type=int, default=1)
     options = parser.parse_args()
     if options.job == "time":
-        time_all(SETS[options.set], options.seeds, options.tapes)
+        time_all(options.apps or SETS[options.set], options.seeds, options.tapes)
         return
     if not options.folder:
         parser.error("name the folder of tapes")
