@@ -213,7 +213,6 @@ SET_ASIDE = {
     "qpdfview": Program(command("qpdfview")),
     "calc": Program(partial(start_office, "--calc")),
     "gtk4-demo": Program(command("gtk4-demo", GSK_RENDERER="cairo")),
-    "java-tree": Program(java("SampleTree", "SampleTree")),
     "java-notepad": Program(java("Notepad", "Notepad")),
 }
 

@@ -121,7 +121,7 @@ class Case:
         ]
         return bool(early) and Rect.hull(early).grow(2 * RIM).covers(self.box)
 
-    @property
+    @cached_property
     def tinted(self) -> bool:
         """Whether it shows what it did, in a gently different style. That may add an outline."""
         looks = self.looks

@@ -154,12 +154,7 @@ class _Hearing:
 
         if self.effective:
             # What was in doubt has not been tested, and is part of the picture.
-            doubts = (
-                MAYBE_HOVER,
-                MAYBE_CLOCK,
-                MAYBE_TRAILING,
-                BLUR,
-            )
+            doubts = MAYBE_HOVER, MAYBE_CLOCK, MAYBE_TRAILING, BLUR
             return "changed", boxes(EFFECT, STAYED, *doubts), CHANGED
         if areas := boxes(BRIEF):
             return "changed", areas, "It changed briefly, then looked as before."
@@ -171,11 +166,7 @@ class _Hearing:
             return "uncertain", areas, "This may be the last action catching up."
         if self._target_moves():
             return "uncertain", [], "The target was already in motion."
-        return (
-            "unchanged",
-            [],
-            "Only the focus left a field." if boxes(BLUR) else UNCHANGED,
-        )
+        return "unchanged", [], "Only the focus left a field." if boxes(BLUR) else UNCHANGED
 
     def _settled(self) -> float:
         """When the effect can be pictured, if nothing more is drawn."""
