@@ -184,3 +184,13 @@ def test_a_target_that_appeared_a_second_before_its_effect_is_no_clock():
     evidence = film.click()
     film.draw(PRESS + 0.15, POINT.around(2, 2), 0)
     assert isinstance(answer := judge(evidence, PRESS + 0.5), MovePointer) or answer.effects
+
+
+def test_a_small_picture_that_goes_beside_a_tooltip_is_no_blank_page():
+    film = Film()
+    for left in range(20, 220, 4):
+        film.draw(PRESS - 5, (left, 20, 2, 72))
+    evidence = film.click()
+    evidence.tooltips.append(Rect(150, 10, 120, 100))
+    film.draw(PRESS + 0.02, (20, 20, 200, 72), 255)
+    assert judge(evidence, PRESS + 0.6).remark == ""

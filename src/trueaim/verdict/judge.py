@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from trueaim.aim.geometry import Rect, merge
 from trueaim.verdict import hover, labels, stops
-from trueaim.verdict.appearance import EDGE, RIM, TALLEST_LINE, is_upright_bar
+from trueaim.verdict.appearance import EDGE, RIM, TALLEST_LINE, Appearance, is_upright_bar
 from trueaim.verdict.case import HOVER_SECS, Case
 from trueaim.verdict.evidence import Evidence, is_busy
 from trueaim.verdict.findings import (
@@ -191,7 +191,9 @@ class _Hearing:
         return max(times)
 
     def _blank(self) -> bool:
-        return not self.evidence.events and any(case.looks.went_blank for case in self.effects)
+        # On the whole screen, as a case's own picture may be cut down to the place.
+        looks = (Appearance(case.place.before, case.after, case.box) for case in self.effects)
+        return not self.evidence.events and any(one.went_blank for one in looks)
 
     def _unfinished(self) -> str:
         if self.busy:
