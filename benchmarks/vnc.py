@@ -5,6 +5,9 @@ python -m benchmarks.vnc under DELAY MODULE [ARGUMENTS]
 
 `under` runs another benchmark with its desktops reached over VNC, and DELAY ms added to every
 round trip. With `local` as the delay, the same desktops are reached directly.
+
+The counts come from `benchmarks.hazards --screen 1080p`, and from `benchmarks.verdicts
+--only-screen 1080p --no-rule --clicks 128` with seeds 1 and 2.
 """
 
 import argparse

@@ -5,6 +5,11 @@ libreoffice-writer libreoffice-gtk3 openjdk-17-demo xfce4-terminal xfce4-panel m
 gnome-calculator gir1.2-atspi-2.0 gnumeric abiword pluma gnome-text-editor xarchiver featherpad
 speedcrunch; set aside, galculator nautilus file-roller meld sqlitebrowser kcalc qpdfview
 libreoffice-calc.
+
+The recorder pauses 1 to 10 s before each action, on Xvfb under Openbox or a compositing XFCE.
+`uncertain` counts as wrong unless the target itself moves. Of the set-aside applications only the
+totals may be looked at. `rules` checks that each rule earns its place: without it, some tuning tape
+or some simulated scene in the tests goes wrong.
 """
 
 import argparse

@@ -1,4 +1,10 @@
-"""python -m benchmarks.labels"""
+"""python -m benchmarks.labels
+
+With the tree off, the pointer is moved to each label that libatspi shows in a window, its menus and
+a dialog. Names that occur twice are left out. At 4K the theme is dark. It needs Debian's builds of
+the applications in scenes.py. For times, with the OCR model loaded: `--times --apps writer
+keepassxc widget-factory`.
+"""
 
 import argparse
 import itertools

@@ -1,4 +1,9 @@
-"""Screenshots and clicks over MCP stdio, for every server alike, through two clients."""
+"""Screenshots and clicks over MCP stdio, for every server alike, through two clients.
+
+The whole screen is repainted before each timed screenshot. The peers' telemetry is off. Run this
+with no ImageMagick installed, which would slow cua-driver 2 to 16 times. The goal, on coloured text
+with the bare client, is 4 times the faster peer at 1080p and 12 times at 4K.
+"""
 
 import asyncio
 import base64

@@ -1,4 +1,10 @@
-"""python -m benchmarks.turns"""
+"""python -m benchmarks.turns
+
+Each task has 11 to 22 actions, and is checked from the application's own state. A list that stops
+is sent on from there, at the cost of a turn. One action a turn is counted, not run: a first
+screenshot, and one after each action other than a wait. It needs Debian's builds of Mousepad,
+Writer, Calc, Thunar, KeePassXC, galculator, Firefox, Geany, FeatherPad and PCManFM-Qt.
+"""
 
 import argparse
 import time

@@ -1,4 +1,12 @@
-"""A target is its own pixels and what names it: a button's row, OK's dialog, a field's label."""
+"""A target is its own pixels and what names it: a button's row, OK's dialog, a field's label.
+
+- One of several look-alikes: its row, across the whole window; the lines above it, up to the first
+  that tells it from them; and the heading over them all.
+- An item in a list, or a cell of a grid: its row, and the list's or column's heading.
+- A point on a picture: the picture round it.
+- Anything else: its row, and its dialog or card, or else the lines above it, as far across as the
+  nearest words. An icon or a plain shape also has its caption.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,4 +1,7 @@
-"""Lays out the practice range: six cards of buttons and squares, one of which is the target."""
+"""Lays out the practice range: six cards of buttons and squares, one of which is the target.
+
+One button's label in five is also a caption, which only a verdict tells from the button.
+"""
 
 from dataclasses import dataclass
 from functools import cache

@@ -1,4 +1,7 @@
-"""MiniWoB's tasks with small targets, in Chromium with real input. MiniWoB keeps the score."""
+"""MiniWoB's tasks with small targets, in Chromium with real input. MiniWoB keeps the score.
+
+There is no time limit. A hit is the full reward, and any less counts as a wrong press.
+"""
 
 import json
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""Command-line options from the fields of a model, which also checks their values."""
+"""Command-line options from the fields of a model, which also checks their values.
+
+argparse can be driven from those fields, and costs the MCP server's launch nothing.
+"""
 
 import argparse
 from typing import Any, Literal, TypeAlias, get_args, get_origin

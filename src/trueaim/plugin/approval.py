@@ -1,4 +1,7 @@
-"""Asks the person at an MCP host to approve an action, on either revision of the protocol."""
+"""Asks the person at an MCP host to approve an action, on either revision of the protocol.
+
+The form has a field that must be true, because Codex accepts a form with no fields unasked.
+"""
 
 import asyncio
 import secrets

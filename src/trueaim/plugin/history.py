@@ -25,7 +25,8 @@ def keep_latest_images(
 
     It takes the messages of Anthropic, Chat Completions, Responses, Gemini and LangChain. Nothing
     before one of Claude's thinking blocks is touched, since an edit there invalidates the block.
-    With `despite_thinking` it is, and the request must ask the API to drop such blocks.
+    With `despite_thinking` it is, and the request must ask the API to drop such blocks: set
+    `thinking.block_binding.prefix_mismatch_behavior` to `drop_block`.
     """
     if keep < 0:
         raise BadInput("keep: give 0 or more.")

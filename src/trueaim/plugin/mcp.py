@@ -1,4 +1,8 @@
-"""The actions as MCP tools."""
+"""The actions as MCP tools.
+
+No result has `structuredContent`, which Codex and Claude Code let displace the content. Gemini CLI,
+OpenCode and Inspect lose an error's image.
+"""
 
 import asyncio
 import json

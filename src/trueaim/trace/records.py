@@ -3,6 +3,10 @@
 These models are apart from the loop's messages on purpose: those may change, and a stored trace
 may not. A new field or kind of line keeps the version, since readers pass over what they do not
 know. Any other change needs a new one.
+
+The log is UTF-8, one JSON object a line, and is only appended to. Points are `[x, y]` and areas
+`[x, y, width, height]`, in screen pixels; empty fields are left out. The folder is named for the
+run's start in UTC, and each PNG by the first 24 hex digits of its SHA-256.
 """
 
 from typing import Annotated, Literal

@@ -1,4 +1,10 @@
-"""The rules for what our own pointer causes, by coming, going or resting."""
+"""The rules for what our own pointer causes, by coming, going or resting.
+
+Where they leave a doubt, the judge tests it: the pointer goes back to where it came from, and
+returns. That is done only for a restyling or a box of a tooltip's size, when nothing else has
+changed, and never with a button held. What may be a menu would close, so it is left alone. Once a
+control has shown its hover, a bold step is the press's and needs no test.
+"""
 
 import math
 

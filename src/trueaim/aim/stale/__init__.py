@@ -7,6 +7,10 @@ It is, only if every difference in the target and its context is explained:
 - motion explains an animation, or a figure that keeps changing beside the target.
 
 Nothing explains a row that has moved, or the loss of what tells a target from its look-alikes.
+
+Our own input explains a target that it filled, emptied or ticked, an icon in a toolbar, and context
+that changed in place. Quick motion must have changed twice since the frame. Only pixels are needed;
+the tree adds that a target is a text field.
 """
 
 import cv2

@@ -1,4 +1,7 @@
-"""Small targets in real applications at 4K and 5K. Truth is what the accessibility tree says."""
+"""Small targets in real applications at 4K and 5K. Truth is what the accessibility tree says.
+
+A wrong press is one on another icon or column.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterator

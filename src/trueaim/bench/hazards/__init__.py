@@ -1,4 +1,7 @@
-"""Pages that change between the agent's look and its press. The page keeps the score."""
+"""Pages that change between the agent's look and its press. The page keeps the score.
+
+A hit is a press on the target or, if that has gone, none. A press on anything else is wrong.
+"""
 
 import json
 from collections.abc import Iterator

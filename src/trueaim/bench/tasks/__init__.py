@@ -1,4 +1,7 @@
-"""Whole tasks in real applications, from an empty desktop. What they saved is the truth."""
+"""Whole tasks in real applications, from an empty desktop. What they saved is the truth.
+
+Each other file that is made, changed or lost counts as a wrong press.
+"""
 
 import re
 import subprocess

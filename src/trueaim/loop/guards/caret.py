@@ -1,4 +1,9 @@
-"""Where keys would go inside a window, which the window list cannot tell."""
+"""Where keys would go inside a window, which the window list cannot tell.
+
+If a new box has appeared since the last screenshot that was read, keys go only if the tree or a
+blinking caret shows that the focus is outside it. Keys that name no frame may go to any field, but
+not into a dialog.
+"""
 
 from trueaim.aim import boxes
 from trueaim.aim.geometry import Point, Rect

@@ -1,4 +1,8 @@
-"""Surprises that come from outside: another agent's input, a window, or a change of focus."""
+"""Surprises that come from outside: another agent's input, a window, or a change of focus.
+
+Our input explains a window of the same application that comes before the verdict, or during a
+`wait` that follows at once. A shortcut with Alt or Meta explains any window.
+"""
 
 from dataclasses import replace
 from functools import partial

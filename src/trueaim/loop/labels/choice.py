@@ -1,4 +1,10 @@
-"""The one thing that a label means, or a refusal that lists what it might."""
+"""The one thing that a label means, or a refusal that lists what it might.
+
+Open menus are searched first, then the panels and the window that our own input opened, then the
+whole screen, less the agent's host. An icon's name gives way to a menu or button that shows the
+words. If the call's frame showed the label, the stale check holds the press to what stood round it
+there.
+"""
 
 import math
 from collections.abc import Iterator

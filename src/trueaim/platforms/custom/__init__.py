@@ -10,14 +10,20 @@ METHODS = ("screenshot", "move", "button", "scroll", "key", "type")
 
 
 class Computer(Protocol):
-    """Each method returns once its work is done, and may raise `NotImplementedError`.
+    """Each method returns once its work is done, and should have a timeout.
 
-    These are used if they exist: `shows_cursor`, `any_thread`, and `paste(text)`, which puts in
-    lines of code at once, so that no editor indents them.
+    Raise `NotImplementedError` for what cannot be done exactly. Any other exception is
+    `unavailable`, and retires the earlier frames. These are used if they exist:
+
+    - `paste(text)` puts in lines of code at once, so that no editor indents them. Without it they
+      are refused.
+    - `shows_cursor` is true if screenshots have the cursor in them.
+    - `any_thread` is true if another thread may call, one call at a time. Motion is then learned
+      between actions, and a halt releases keys at once.
     """
 
     def screenshot(self) -> "bytes | Image | NDArray[Any]":
-        """The whole screen: a PNG, a Pillow image or an RGB array."""
+        """The whole screen, losslessly: a PNG, a Pillow image or an RGB array."""
 
     def move(self, x: int, y: int) -> None:
         """To a pixel of the screenshot."""
@@ -32,4 +38,4 @@ class Computer(Protocol):
         """One lower-case character, or a name such as ctrl, enter, left or f5."""
 
     def type(self, text: str) -> None:
-        """Exactly, or not at all. Enter and Tab come through `key`."""
+        """Up to 32 characters: exactly, or not at all. Enter and Tab come through `key`."""

@@ -1,4 +1,7 @@
-"""X11: reads pixels of any true-colour depth, through shared memory where the server can."""
+"""X11: reads pixels of any true-colour depth, through shared memory where the server can.
+
+mss is not used: it fails on TigerVNC and at depths 16 and 30, and cannot time out.
+"""
 
 import mmap
 import os

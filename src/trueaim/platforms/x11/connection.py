@@ -1,4 +1,7 @@
-"""A connection to an X server, through python-xlib."""
+"""A connection to an X server, through python-xlib.
+
+xcffib has no wheels. The few XKB and XFIXES requests that python-xlib lacks are packed by hand.
+"""
 
 import contextlib
 import os

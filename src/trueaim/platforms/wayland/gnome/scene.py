@@ -2,6 +2,9 @@
 
 The shell tells where every surface lies, and in what order, but not whose it is. An application
 tells its frames' titles and sizes, and which is active, but not where they are. Some tell nothing.
+
+The small dialogs of such a silent program count as menus, and one kept on top is taken to have the
+focus. A silent host is taken to own the window that had the focus when we connected.
 """
 
 from collections.abc import Hashable
