@@ -22,3 +22,22 @@ def test_every_import_of_ours_that_the_docs_show_works():
     imports = set(re.findall(r"^from trueaim.*", code, re.MULTILINE))
     assert len(imports) > 10
     exec("\n".join(imports), {})
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_to_a_file_and_its_heading():
+    links = [
+        (page, link)
+        for page in [*PROJECT.glob("*.md"), *PROJECT.glob("docs/*.md")]
+        for link in re.findall(r"\]\((?!https:)(.+?)\)", page.read_text(encoding="utf-8"))
+    ]
+    assert len(links) > 100
+    for page, link in links:
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        assert target.exists(), (page.name, link)
+        assert not anchor or anchor in anchors(target), (page.name, link)

@@ -1,15 +1,4 @@
-"""Reads the annotation files of grounding data sets. An entry's fields tell its format.
-
-- ScreenSpot and v2: `bbox` is x, y, width, height.
-- ScreenSpot-Pro: `bbox` is x1, y1, x2, y2.
-- OSWorld-G: `box_coordinates` is x, y, width, height, or a polygon's pairs. A `refusal` is met by
-  not pressing.
-- Microsoft's precision-cua-bench: `bbox` is x1, y1, x2, y2, in thousandths of the image.
-
-Files are UTF-8 `.json` or `.jsonl`, in the folder or its `annotations`. Images lie beside them, in
-a subfolder or in `../images`. A press on a box's edge is a hit. Apart from `vscode_dark`, each set
-has been tried only on a few real entries, with blank images.
-"""
+"""Reads the annotation files of grounding data sets. An entry's fields tell its format."""
 
 import json
 from collections.abc import Callable
