@@ -6,8 +6,8 @@ A press is stale if another control, or another row, is under the point than at 
 trueaim's presses never reach the application, so its time for a good one includes waiting in vain.
 
 Debian packages: xdotool xinput at-spi2-core python3-gi gir1.2-atspi-2.0 adwaita-icon-theme
-librsvg2-common; for tuning, thunar gtk-3-examples qt5ct pcmanfm-qt featherpad; held out, geany
-keepassxc xarchiver pluma speedcrunch.
+librsvg2-common; for tuning, thunar gtk-3-examples qt5ct pcmanfm-qt featherpad geany keepassxc
+xarchiver pluma speedcrunch; held out, caja lxqt-archiver unzip xfce4-appfinder qdirstat kid3-qt.
 """
 
 import argparse
@@ -30,8 +30,11 @@ from benchmarks.hazards.programs import (
 from trueaim.aim.geometry import Point
 
 SETS = {
-    "tuning": ["thunar", "widget-factory", "qt5ct", "pcmanfm-qt", "featherpad"],
-    "held-out": ["geany", "keepassxc", "xarchiver", "pluma", "speedcrunch"],
+    "tuning": [
+        *("thunar", "widget-factory", "qt5ct", "pcmanfm-qt", "featherpad"),
+        *("geany", "keepassxc", "xarchiver", "pluma", "speedcrunch"),
+    ],
+    "held-out": ["caja", "lxqt-archiver", "appfinder", "qdirstat", "kid3"],
 }
 
 

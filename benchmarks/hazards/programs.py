@@ -6,6 +6,7 @@ import random
 import shutil
 import tempfile
 import time
+import wave
 from collections.abc import Callable
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -78,6 +79,54 @@ def start_pluma(desk, home, dice):
     desk.spawn("pluma", *sorted((home / "files").iterdir())[:6])
 
 
+def reading_settings(desk, home):
+    """An environment in which a program finds what `configure` wrote."""
+    return desk.env | {"XDG_CONFIG_HOME": str(home / ".config"), "GSETTINGS_BACKEND": "keyfile"}
+
+
+def start_caja(desk, home, dice):
+    # No path buttons: each change of tab makes them anew, which libatspi takes for other controls.
+    choices = "default-folder-viewer='list-view'\nalways-use-location-entry=true\n"
+    settings = f"[org/mate/caja/preferences]\n{choices}"
+    configure(home, "glib-2.0/settings/keyfile", settings)
+    (home / "older").mkdir()
+    for _ in range(40):
+        write_file(home / "older" / f"{new_name(dice)}.md", dice)
+    folders = home / "files", home / "older"
+    desk.spawn("caja", "--no-desktop", "--tabs", *folders, env=reading_settings(desk, home))
+
+
+def start_archiver(desk, home, dice):
+    desk.spawn("lxqt-archiver", shutil.make_archive(str(home / "files"), "zip", home / "files"))
+
+
+def start_appfinder(desk, home, dice):
+    """With a menu of its own, so that the list is the same everywhere and launches nothing."""
+    for number in range(60):
+        kind = dice.choice(THINGS)
+        entry = f"[Desktop Entry]\nType=Application\nExec=true\nName={new_name(dice)}\n"
+        configure(home, f"menus/own/{number}.desktop", f"{entry}Comment=Open the {kind}\n")
+    menu = "<Menu><Name>All</Name><AppDir>own</AppDir><Include><All/></Include></Menu>"
+    configure(home, "menus/own-applications.menu", menu)
+    env = reading_settings(desk, home) | {"XDG_MENU_PREFIX": "own-"}
+    desk.spawn("xfce4-appfinder", "--disable-server", env=env)
+
+
+def start_qdirstat(desk, home, dice):
+    # With few columns, as libatspi reports cells that lie behind a scroll bar.
+    configure(home, "QDirStat/QDirStat.conf", "[MainWindow]\nLayout=L1\n")
+    desk.spawn("qdirstat", home / "files", env=reading_settings(desk, home))
+
+
+def start_kid3(desk, home, dice):
+    (home / "sounds").mkdir()
+    for _ in range(60):
+        with wave.open(str(home / "sounds" / f"{new_name(dice)}.wav"), "wb") as sound:
+            sound.setparams((1, 1, 8000, 0, "NONE", ""))
+            sound.writeframes(bytes(8000))
+    desk.spawn("kid3-qt", min((home / "sounds").iterdir()))
+
+
 @dataclass
 class Program:
     start: Callable
@@ -105,6 +154,11 @@ PROGRAMS = {
     "featherpad": Program(start_featherpad, ("ctrl+f",)),
     "pluma": Program(start_pluma, ("f9",), "ctrl+h"),
     "speedcrunch": Program(lambda desk, *_: desk.spawn("speedcrunch"), ("ctrl+2",)),
+    "caja": Program(start_caja, (), "ctrl+s", shows_files=True),
+    "lxqt-archiver": Program(start_archiver),
+    "appfinder": Program(start_appfinder),
+    "qdirstat": Program(start_qdirstat),
+    "kid3": Program(start_kid3),
 }
 
 
