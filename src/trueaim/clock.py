@@ -17,6 +17,10 @@ class Clock:
     def now(self) -> float:
         return time.monotonic()
 
+    def past_the_minute(self, moment: float) -> float:
+        """How many seconds a moment was into its minute of the day."""
+        return (time.time() - self.now() + moment) % 60
+
     def nap(self, seconds: float) -> None:
         """Sleeps without `check`."""
         time.sleep(seconds)

@@ -6,6 +6,7 @@ import pytest
 
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Sample
+from trueaim.aim.relocate import relocate
 from trueaim.aim.stale import why_stale
 from trueaim.aim.stale.witnesses import Witnesses
 from trueaim.aim.target import Target
@@ -138,3 +139,82 @@ def test_look_alikes_are_named_by_their_heading(step, nth):
         return page((f"Run {number}", 50, 60), *buttons)
 
     assert why_gone(run(273), run(274), Point(78 + nth * step[0], 85 + nth * step[1]))
+
+
+def with_tooltip(picture, box, words, shade=40):
+    grey = picture.pixels.copy()
+    grey[box.within(AREA)] = 90
+    grey[box.grow(-1).within(AREA)] = shade
+    corner, ink = (box.x + 8, box.centre.y + 5), 20 if shade > 128 else 250
+    cv2.putText(grey, words, corner, cv2.FONT_HERSHEY_SIMPLEX, 0.5, ink, 1, cv2.LINE_AA)
+    return Sample(AREA, grey)
+
+
+ROWS = [(words, x, 60 + 30 * n) for n, name in enumerate(["Ana", "Boris", "Chen", "Dara"])
+        for words, x in ((name, 60), (f"{n + 3} June", 200), ("Remove", 400))]  # fmt: skip
+
+
+@pytest.mark.parametrize("shade", [40, 242], ids=["dark", "pale"])
+@pytest.mark.parametrize(("pointer", "gone"), [(Point(215, 85), False), (Point(620, 250), True)])
+def test_a_tooltip_in_the_frame_is_known_by_its_pixels_and_the_pointer(shade, pointer, gone):
+    seen = with_tooltip(page(*ROWS), Rect(180, 102, 130, 28), "Last visit", shade)
+    known = Witnesses(pointer=pointer)
+    assert bool(why_stale(Target(seen, Point(425, 115)), page(*ROWS), known)) == gone
+
+
+def test_a_new_box_above_a_button_is_no_tooltip():
+    seen = page(("Delete the draft?", 200, 120), ("Confirm", 240, 170))
+    now = with_tooltip(seen, Rect(190, 100, 170, 30), "Delete everything?")
+    assert why_gone(seen, now, Point(265, 165))
+
+
+def test_a_clock_in_the_same_toolbar_is_no_part_of_an_items_label():
+    def bar(time):
+        grey = page(("Repeat", 520, 152), (time, 330, 152), ("Open", 60, 152)).pixels
+        cv2.rectangle(grey, (40, 130), (640, 164), 120)
+        return Sample(AREA, grey)
+
+    known = Witnesses(movement=lambda _: "beat")
+    assert not why_stale(Target(bar("0:07"), Point(540, 147)), bar("0:23"), known)
+
+
+@pytest.mark.parametrize(("pressed", "gone"), [(Point(207, 133), False), (Point(600, 40), True)])
+def test_a_tick_that_we_pressed_is_ours_however_late_it_is_drawn(pressed, gone):
+    def form(tick):
+        box = (tick, 200, 138), ("Remember", 214, 138)
+        return page(("Use the camera?", 200, 100), *box, ("Allow", 330, 175))
+
+    known = Witnesses(pressed=[pressed])
+    assert bool(why_stale(Target(form("o"), Point(348, 170)), form("x"), known)) == gone
+
+
+@pytest.mark.parametrize(
+    ("rows", "in_bar"),
+    [
+        (["File Edit View Go Tools Help"], True),
+        (["Save Cancel"], False),
+        (["11 12 13 14 15 16", "18 19 20 21 22 23", "25 26 27 28 29 30"], False),
+    ],
+    ids=["menus", "buttons", "calendar"],
+)
+def test_what_a_bar_is(rows, in_bar):
+    items = (
+        (word, 40 + 60 * across, 60 + 40 * down)
+        for down, row in enumerate(rows)
+        for across, word in enumerate(row.split())
+    )
+    assert Target(page(*items), Point(48, 55)).in_bar == in_bar
+
+
+def test_a_dotted_ring_that_leaves_a_neighbour_makes_no_difference():
+    now = page(("General", 100, 100), ("Editor", 172, 100), ("Theme", 228, 100))
+    seen = Sample(AREA, now.pixels.copy())
+    seen.pixels[84:106:2, [168, 222]] = seen.pixels[[84, 106], 168:222:2] = 20
+    assert not why_gone(seen, now, Point(250, 95))
+
+
+def test_no_other_place_is_given_for_a_target_that_has_not_moved():
+    seen = page(("Add files", 100, 100))
+    now = page(("Add files", 100, 100), ("Add files", 400, 220))
+    assert relocate(Target(seen, Point(130, 95)), now) is None
+    assert relocate(Target(seen, Point(130, 95)), page(("Add files", 400, 220))) == (430, 215)

@@ -7,7 +7,7 @@ import pytest
 from google.genai import types
 
 from tests.loop.painters import BUTTON, effect, labelled
-from tests.rig.simulated import Simulated
+from tests.rig.simulated import Simulated, write
 from trueaim.clock import Clock
 from trueaim.plugin import gemini
 from trueaim.plugin.tools import Tools
@@ -109,6 +109,16 @@ def test_a_move_does_not_make_a_repeat_safe():
     world.think(2)
     world.desktop.move(300, 190, shot, show="none")
     assert world.desktop.perform("click").refusal == "late_effect"
+
+
+@pytest.mark.parametrize(
+    ("when", "y", "late"), [(120, 16, False), (125, 16, True), (120, 120, True)]
+)
+def test_the_desktops_clock_is_no_late_effect(when, y, late):
+    world = Simulated(lambda world, canvas: write(canvas, f"20:0{8 + (world.now > when)}", 560, y))
+    assert world.desktop.click(*BUTTON.centre, world.desktop.screenshot()).verdict == "unchanged"
+    world.think(when + 2 - world.now)
+    assert bool(world.desktop.screenshot().late_effect) == late
 
 
 def test_our_own_input_does_not_hide_anothers():

@@ -13,6 +13,7 @@ FAINTEST_LINE, FAINTEST_INK = 6, 16
 """Steps in grey level from one pixel to the next."""
 SHORTEST_ACROSS, SHORTEST_DOWN = 25, 19
 """A straight edge this long is a line, and no part of a letter."""
+SHORTEST_WALL = 121
 SMALLEST_OUTLINE, SMALLEST_ICON, TALLEST_STEM = 13, 16, 14
 SMALLEST_TEXT = 8
 WOBBLE = 2
@@ -51,6 +52,8 @@ def phrases(sample: Sample) -> list[Rect]:
             space = min(height, 24) // 3 + 1
             letters[y : y + height, x : x + width] = 1
             spaced[y : y + height, max(0, x - space) : x + width + space] = 1
+    # Words do not run on across the side of a window or a pane.
+    spaced[runs(steps(sample.pixels)[1] >= FAINTEST_LINE, 1, SHORTEST_WALL) > 0] = 0
     found = []
     for x, y, width, height in pieces(spaced):
         box = Rect(*cv2.boundingRect(letters[y : y + height, x : x + width]))
@@ -227,6 +230,8 @@ def _without_lines(differs: Pixels) -> Pixels:
         # The rest of such a row is the same line, broken by descenders.
         kept[np.convolve(ruled, [1, 1, 1])[1:-1] > 0] = 0
     upright = runs(differs, 1, max(9, height * 7 // 10) | 1).any(axis=0)
+    # A caret makes no difference where it crosses a letter, but shows above and below it.
+    upright |= (differs[0] & differs[-1]) > 0
     if upright.sum() <= 2 + height // 12:
         kept[:, upright] = 0
     return kept

@@ -22,7 +22,8 @@ def relocate(target: Target, now: Sample) -> Point | None:
         return None
     key = max(names or anchors, key=lambda box: box.width).grow(1).clip(seen.area)
     # A digit, an icon or a scrap of a picture recurs by chance.
-    if key.width < 1.6 * key.height and (names or not target.box):
+    framed = target.box is not None and target.box.width < 8 * key.width
+    if key.width < 1.6 * key.height and (names or not framed):
         return None
 
     def shows(picture: Sample, dx: int, dy: int) -> bool:
@@ -31,6 +32,6 @@ def relocate(target: Target, now: Sample) -> Point | None:
 
     shifts = ((x - key.x, y - key.y) for x, y in matches(seen.crop(key).pixels, now, 0.8))
     found = [shift for shift in shifts if shows(now, *shift) and not shows(seen, *shift)]
-    if len(found) != 1:
+    if len(found) != 1 or shows(now, 0, 0):
         return None
     return Point(target.point.x + found[0][0], target.point.y + found[0][1])

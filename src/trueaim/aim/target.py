@@ -29,7 +29,7 @@ LARGEST_CONTROL = (70, 7)
 LARGEST_DIALOG = (80, 45)
 ABOVE_LINES = 18
 TWIN = 0.85
-TOOLBAR_ICONS = 6
+BAR_ITEMS = 5
 
 
 def surroundings(area: Rect, within: Rect) -> Rect:
@@ -87,7 +87,9 @@ class Target:
         """Those at the point, and the nearest in its outline."""
         inside = [p for p in phrases if self.box and self.box.grow(2).holds(p.centre)]
         nearest = min(inside, key=lambda phrase: phrase.distance(self.point), default=None)
-        return [p for p in phrases if p == nearest or p.distance(self.point) <= self.line / 2]
+        near = [p for p in phrases if p == nearest or p.distance(self.point) <= self.line / 2]
+        # The box of a drawing, such as a wallpaper's pattern, may take in words that lie over it.
+        return [p for p in near if p.height <= LARGEST_CONTROL[1] * self.line] or near
 
     def context(self, now: Sample) -> Context:
         """`now` may show look-alikes that have come since."""
@@ -126,7 +128,10 @@ class Target:
                 titles += Titles(sign.area, line, self.phrases, sign.twins).of_column(whole)
             # A blank is named by its row, or by a label just above it.
             block = area.grow(BESIDE_LINES * line, 0 if pitch else 2 * line)
-            return Context(row, block, [], titles, heading)
+            context = Context(row, block, [], titles, heading)
+            if not any(map(context.holds, self.phrases)):
+                titles += self._nearest_name(whole.y)
+            return context
         if own_card:
             bottom = min(card.bottom, bottom + 3 * line)
             block = Rect.between(card.x, min(top, card.y), card.right, bottom)
@@ -176,20 +181,30 @@ class Target:
         return any(not any(ink.stays(p, seen, seen, *twin) for twin in twins) for p in others)
 
     def _is_icon(self) -> bool:
-        worded = any(p.width > 2 * p.height and ink.is_words(p) for p in self.label)
+        # The lines on a sheet of paper look like a short word.
+        shortest = 0 if self.box else 2.5 * self.line
+        worded = any(p.width > max(2 * p.height, shortest) and ink.is_words(p) for p in self.label)
         return self.area.width <= 8 * self.line and not worded
 
     @property
-    def in_toolbar(self) -> bool:
-        """Whether it is one of a window-wide row of icons, with no look-alike in another row."""
-        area, spans = self.area, self.panel.width > 0.9 * self.seen.area.width
-        if not (spans and self.label and self._is_icon()):
+    def in_bar(self) -> bool:
+        """Whether it is an item of a menu bar or toolbar: one of a row of unlike words or icons,
+        with no outline of its own, and no look-alike in another row."""
+        area, line = Rect.hull(self.label or [self.area]), self.line
+        outlined = self.box and self.box.width < area.width + 8 * line
+        if not self.label or (outlined and not self._is_icon()):
             return False
-        if any(abs(t.y) > area.height for t in self.twins):
+        spans = self.panel.width > 0.9 * self.seen.area.width and not outlined
+        if any(abs(twin.y) > area.height or not spans for twin in self.twins):
             return False
-        beside = filter(area.grow(BESIDE_LINES * self.line, 0).covers, map(_midline, self.phrases))
-        icons = {line.centre.x // area.height for line in beside if line.width <= 2 * area.height}
-        return len(icons) >= TOOLBAR_ICONS
+        row = area.grow(BESIDE_LINES * line, 0)
+        beside = [phrase for phrase in self.phrases if row.covers(_midline(phrase))]
+        if self._list_pitch(row) or any(phrase.width > 8 * line for phrase in beside):
+            return False
+        # A calendar's days stand in columns too. An icon has only its caption.
+        around = [p for p in self.phrases if abs(p.centre.y - area.centre.y) < 10 * line]
+        depths = (sum(abs(p.centre.x - item.centre.x) <= 2 for p in around) for item in beside)
+        return len(beside) >= BAR_ITEMS and median(depths) <= 2
 
     def outline_kept(self, box: Rect, now: Sample) -> bool:
         around = box.grow(2).clip(self.seen.area).clip(now.area)

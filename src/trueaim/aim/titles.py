@@ -22,6 +22,8 @@ class Titles:
         area, line = self.area, self.line
         below = Rect(area.x, area.bottom, area.width, 7 * line).grow(line, 0)
         words = [p for p in self.phrases if below.overlaps(p) and ink.is_words(p)]
+        # The lower lines of the icon itself may be read as words.
+        words = [phrase for phrase in words if phrase.width > area.width + 2] or words
         top = min((phrase.y for phrase in words), default=0)
         first = [phrase for phrase in words if phrase.y < top + line // 2]
         centred = first and abs(Rect.hull(first).centre.x - area.centre.x) <= 2 * line
@@ -67,4 +69,4 @@ class Titles:
             first = above[0]
         # A calendar's month may be spaced as its weeks are, but is not made of cells.
         top, own = (sum(abs(y - level) <= slack for y in levels) for level in (first, start))
-        return first + pitch if top == 1 and own > CELLS else first
+        return first + pitch if top == 1 and own >= CELLS else first

@@ -33,6 +33,9 @@ class VirtualClock(Clock):
     def now(self) -> float:
         return self._now
 
+    def past_the_minute(self, moment: float) -> float:
+        return moment % 60
+
     def nap(self, seconds: float) -> None:
         self._now += max(seconds, 1e-6)  # A wait too short to add up would never end.
 

@@ -16,6 +16,7 @@ MARGIN = 12
 class OwnChanges:
     def __init__(self) -> None:
         self._changes: deque[OwnChange] = deque(maxlen=MOST_CHANGES)
+        self._presses: deque[tuple[float, Point]] = deque(maxlen=MOST_CHANGES)
 
     def add(
         self,
@@ -36,3 +37,9 @@ class OwnChanges:
 
     def since(self, time: float) -> list[OwnChange]:
         return [change for change in self._changes if change.time > time]
+
+    def add_press(self, time: float, point: Point) -> None:
+        self._presses.append((time, point))
+
+    def pressed_since(self, time: float) -> list[Point]:
+        return [point for when, point in self._presses if when > time]

@@ -55,15 +55,18 @@ def await_arrival(call: Call, since: float, before: Screen, most: float = BUILDI
     _await_rest(call, session.clock.now(), quiet=LOADING_QUIET_SECS, most=most)
     with session.in_foreground():
         changed = {change.box for change in session.mirror.history.since(since)}
-        session.own_changes.add("wait", session.clock.now(), (before, session.mirror.live), changed)
+        session.own_changes.add(
+            "arrival", session.clock.now(), (before, session.mirror.live), changed
+        )
 
 
-def await_change(call: Call, deadline: float, since: float) -> None:
-    """Waits for anything to be drawn, other than a caret."""
+def await_change(call: Call, deadline: float, since: float) -> bool:
+    """Waits for anything to be drawn, other than a caret. False if nothing was."""
     session = call.session
     with session.in_foreground():
         changes = partial(session.mirror.history.since, since)
-        session.clock.wait_for(changes, deadline - session.clock.now(), session.mirror.pause)
+        left = deadline - session.clock.now()
+        return bool(session.clock.wait_for(changes, left, session.mirror.pause))
 
 
 def _await_rest(

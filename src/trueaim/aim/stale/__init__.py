@@ -44,7 +44,7 @@ def why_stale(target: Target, now: Sample, known: Witnesses) -> str | None:
     lost, added = found.changed_phrases()
     if not itself_kept(found, added):
         return CHANGED
-    own = target.label + target.label_among(added)
+    own = target.label + found.new_label(added)
     lost, added = ([p for p in some if p not in own] for some in (lost, added))
     hovered = [p for p in lost + added if found.causes(p) == {"hover"}]
     # If other rows changed as the pointer came, that was no hover.
@@ -52,7 +52,7 @@ def why_stale(target: Target, now: Sample, known: Witnesses) -> str | None:
         lost, added = ([p for p in some if p not in hovered] for some in (lost, added))
     if not (lost or added):
         return None
-    # Toolbars and titles catch up with our input long after its verdict.
-    if any(change.cause in ("press", "typing") for change in known.own) and target.in_toolbar:
+    # A menu bar or toolbar acts on whatever our own input has made of its window.
+    if any(change.cause in ("press", "typing") for change in known.own) and target.in_bar:
         return None
     return None if name_kept(found, lost, added) else RENAMED

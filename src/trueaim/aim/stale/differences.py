@@ -10,8 +10,9 @@ from trueaim.aim import ink
 from trueaim.aim.geometry import Point, Rect, merge
 from trueaim.aim.pixels import Sample
 from trueaim.aim.stale.rings import rings
+from trueaim.aim.stale.tooltips import SHADOW, tooltips
 from trueaim.aim.stale.witnesses import Cause, Witnesses
-from trueaim.aim.target import Target, matches, surroundings
+from trueaim.aim.target import LARGEST_CONTROL, Target, matches, surroundings
 
 NOISE = 2
 
@@ -20,13 +21,33 @@ class Differences:
     def __init__(self, target: Target, now: Sample, known: Witnesses) -> None:
         self.target, self.seen, self.known = target, target.seen, known
         self.area = surroundings(target.area, now.area)
-        self._rings: list[Sample] = []
+        self._hidden, self._rings = list(known.hidden), list[Sample]()
         self._look_at(now)
         if not self._only_hovered:
-            unhovered = self.unhovered_at(self.area)
-            self._rings = rings(self.seen.crop(self.area), unhovered)
-            if self._rings:
+            self._hidden += (covers := self._tooltips())
+            self._rings = rings(self.seen.crop(self.area), self.unhovered_at(self.area))
+            if covers or self._rings:
                 self._look_at(now)
+
+    def _tooltips(self) -> list[Rect]:
+        """What one hid in the frame did not name the target for the model. A new box counts only
+        below the pointer, as above it, it may be a new question."""
+        target, pointer, now = self.target, self.known.pointer, self.now.crop(self.area)
+        gone = tooltips(self.seen, now, pointer) if pointer else []
+        come = (
+            box
+            for point in {target.point, pointer or target.point}
+            for box in tooltips(now, self.seen, point)
+            if box.y > point.y and not any(map(box.grow(-SHADOW).overlaps, target.label))
+        )
+        return [box for box in (*gone, *come) if not box.holds(target.point)]
+
+    def new_label(self, added: list[Rect]) -> list[Rect]:
+        """Those of the new phrases that are in the label's place. Its outline may be a whole
+        toolbar's, and hold a clock too."""
+        target = self.target
+        wide = target.label and target.box and Rect.hull(target.label).width < target.box.width / 8
+        return [p for p in target.label_among(added + target.label * bool(wide)) if p in added]
 
     def _look_at(self, now: Sample) -> None:
         self.now = self._unhidden(now)
@@ -73,9 +94,12 @@ class Differences:
 
         def sort(old: Sample, new: Sample) -> dict[Rect, bool]:
             found = (p for area in areas for p in ink.phrases(old.crop(area.clip(self.area))))
-            found = (p for p in found if max(p.size) > 0.45 * reach)
+            large = [p for p in found if max(p.size) > 0.45 * reach]
             return {
-                p: not self.differs.crop(p).pixels.any() or ink.stays(p, old, new) for p in found
+                p: not self.differs.crop(p).pixels.any()
+                or ink.stays(p, old, new)
+                or _pattern_stays(p, large, old, new, reach)
+                for p in large
             }
 
         def gone(these: dict[Rect, bool], those: dict[Rect, bool]) -> list[Rect]:
@@ -118,14 +142,25 @@ class Differences:
                     self._unhidden(sample.crop(part)).pixels
                     for sample in (change.before, change.after)
                 )
-                if ink.same(replay.crop(part).pixels, before):
+                redrawn = not ink.same(before, after)
+                # Whatever was there, our input has drawn this. A hover may only restyle it.
+                anew = redrawn and change.cause != "hover" and part == box
+                if anew or ink.same(replay.crop(part).pixels, before):
                     replay.crop(part).pixels[:] = after
-                    causes |= set() if ink.same(before, after) else {change.cause}
-        return causes if ink.same(replay.pixels, self.now.crop(box).pixels) else set()
+                    causes |= {change.cause} if redrawn else set()
+        now = self.now.crop(box)
+        if ink.same(replay.pixels, now.pixels):
+            return causes
+        # A tick that we pressed may be drawn after its verdict, and keep fading for longer.
+        ticks = (point.around(1, 1).grow(self.target.line) for point in self.known.pressed)
+        for tick in (tick for tick in ticks if tick.overlaps(box)):
+            replay.crop(tick).pixels[:] = now.crop(tick).pixels
+            causes.add("press")
+        return causes if ink.same(replay.pixels, now.pixels) else set()
 
     def _unhidden(self, picture: Sample) -> Sample:
         """With the hidden areas and the rings as the frame had them, to make no difference."""
-        hidden = [box for box in self.known.hidden if box.overlaps(picture.area)]
+        hidden = [box for box in self._hidden if box.overlaps(picture.area)]
         ringed = [ring for ring in self._rings if ring.area.overlaps(picture.area)]
         if hidden or ringed:
             picture = Sample(picture.area, picture.pixels.copy())
@@ -176,6 +211,18 @@ class Differences:
             and not ink.stays(phrase, old, old, 0, dy)
             for dy in shifts
         )
+
+
+def _pattern_stays(box: Rect, phrases: list[Rect], old: Sample, new: Sample, line: int) -> bool:
+    """The box of a large drawing, such as a wallpaper's, takes in words that answer for
+    themselves. Only its own curves count."""
+    if box.height <= LARGEST_CONTROL[1] * line:
+        return False
+    lost = ink.lost_curves(old.crop(box).pixels, new.crop(box).pixels)
+    for words in (p for p in phrases if p.overlaps(box) and not ink.is_drawing(p, line)):
+        lost[words.grow(2).within(box)] = 0
+    curves = np.count_nonzero(cv2.min(*ink.steps(old.crop(box).pixels)) >= ink.FAINTEST_LINE)
+    return bool(cv2.countNonZero(lost) < 0.01 * curves)
 
 
 def _regrouped(phrase: Rect, others: dict[Rect, bool]) -> bool:

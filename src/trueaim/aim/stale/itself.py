@@ -15,10 +15,11 @@ def itself_kept(found: Differences, added: list[Rect]) -> bool:
     lost = [p for p in target.label if not ink.stays(p, found.seen, found.now)]
     # Our hover's new colours must not hide a change that came before it.
     lost += [p for p in target.label if p not in lost and found.changed_unhovered(p)]
-    everything, added = added, target.label_among(added)
+    everything, added = added, found.new_label(added)
     if target.label and not lost:
         # A hover may add an icon beside the label, but not under the pointer.
         added = [p for p in added if p.grow(2).holds(target.point) or not found.is_ours(p)]
+        added = [p for p in added if not ink.is_drawing(p, target.line)]
         added = [p for p in added if not any(map(p.overlaps, target.label)) or _grew(found, p)]
     shape_kept = bool(target.label) or _shape_kept(found, everything)
     if shape_kept and not (lost or added):
@@ -56,7 +57,8 @@ def _shape_kept(found: Differences, added: list[Rect]) -> bool:
             return True
         swatch = target.box.width < 3 * target.box.height and not _is_paper(found, target.box)
         other_colour = swatch and _recoloured(found, target.box, NOISE)
-        return target.outline_kept(target.box, found.now) and not other_colour
+        kept = target.outline_kept(target.box, found.now) or _has_crept(found, target.box)
+        return kept and not other_colour
     # A dot or a handle is too small to be a phrase.
     dot = target.point.around(9, 9)
     if ink.lost_curves(*(s.crop(dot.grow(3)).pixels for s in (found.seen, found.unhovered))).any():
@@ -76,6 +78,17 @@ def _shape_kept(found: Differences, added: list[Rect]) -> bool:
         one.outline_kept(one.panel, other) or _is_highlight(one, other)
         for one, other in ((target, found.now), (after, found.seen))
     )
+
+
+def _has_crept(found: Differences, box: Rect) -> bool:
+    """Whether it has moved a little and is still under the point: a player's thumb by itself, or a
+    field because we scrolled its neighbour into view."""
+    now = Target(found.now, found.target.point).box
+    if not now or max(now.area, box.area) > 1.3 * min(now.area, box.area):
+        return False
+    both = Rect.hull([box, now]).grow(2)
+    ours = 2 * now.clip(box).area > box.area and bool(found.causes(both) - {"hover"})
+    return ours or found.known.movement(both) is not None
 
 
 def _redrawn(found: Differences, area: Rect) -> bool:

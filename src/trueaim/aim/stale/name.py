@@ -56,6 +56,10 @@ def _is_aside(found: Differences, phrase: Rect, context: Context) -> bool:
         return False
     if phrase.y >= target.area.bottom and not any(map(phrase.overlaps, context.titles)):
         return True
+    # What is beside a look-alike in the same row is that one's.
+    places = (target.area.shift(*twin) for twin in context.twins if abs(twin.y) <= 1)
+    if any(p.distance(phrase.centre) < target.area.distance(phrase.centre) / 2 for p in places):
+        return True
     pane = target.panel
     if pane.height > 3 * target.area.height and not pane.x < phrase.centre.x < pane.right:
         return True
@@ -68,8 +72,10 @@ def _still_told_apart(found: Differences, lost: list[Rect], context: Context) ->
     names = [p for p in target.phrases if context.holds(p) and p not in target.label]
     kept = [p for p in names if not any(map(p.overlaps, lost))]
     if not context.twins:
-        if all(found.causes(p) == {"hover"} or _is_motion(found, p, context) for p in lost):
+        passing = [p for p in lost if found.causes(p) == {"hover"} or _is_motion(found, p, context)]
+        if passing == lost:
             return True
+        names = [name for name in names if not any(map(name.overlaps, passing))]
         nearest = min(names, key=lambda p: p.distance(target.area.centre), default=None)
         return nearest in kept if target.box else bool(kept)
 
@@ -104,7 +110,10 @@ def _is_motion(found: Differences, phrase: Rect, context: Context) -> bool:
     in_row, above = context.in_row(phrase), _names_above(found, context)
     # A tip may rotate above a button. In the question that it answers, only a figure may.
     question = any(map(phrase.overlaps, above)) and all(name.y < phrase.bottom for name in above)
-    extent = found.changed_part(phrase.grow(FIGURE_LINES * line, 0)) if question else changed
+    sentence = phrase.grow(FIGURE_LINES * line, 0)
+    words = (p for p in found.target.phrases if p.overlaps(sentence) and ink.is_words(p))
+    words = (p for p in words if p.height < 1.4 * line)
+    extent = found.changed_part(Rect.hull([phrase, *words]).clip(sentence)) if question else changed
     figure = extent.width <= FIGURE_LINES * line or ink.is_drawing(phrase, line)
     # One cell of a table of live figures may have changed only once.
     if (figure or not in_row) and found.known.spreads(
@@ -112,7 +121,9 @@ def _is_motion(found: Differences, phrase: Rect, context: Context) -> bool:
     ):
         return True
     if figure or (found.target.label and not (context.twins or in_row or question)):
-        return found.known.movement(changed) is not None
+        # A clock's tens change seldom, but the units after them keep its beat.
+        digits = Rect(changed.x, changed.y, changed.width + line, changed.height).clip(phrase)
+        return found.known.movement(digits) is not None
     return found.known.movement(changed) == "animation"
 
 

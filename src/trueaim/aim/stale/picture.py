@@ -23,7 +23,9 @@ def repainted(found: Differences) -> bool:
     if found.foreign_share(area) < 0.15:
         return False
     other = all(_other_picture(old, new, target.line) for new in (found.unhovered_at(area), now))
-    if not (other or (not target.label and found.moved(area, found.seen, found.now))):
+    # A drawing of plain shapes has few curves to lose, but may show elsewhere in its column.
+    ways = (found.seen, found.now), (found.now, found.seen)
+    if not (other or (not target.label and any(found.moved(area, *way) for way in ways))):
         return False
     return not found.is_ours(area) and found.known.movement(area) != "animation"
 

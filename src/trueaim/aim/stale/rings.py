@@ -9,7 +9,7 @@ import numpy as np
 
 from trueaim.aim import ink
 from trueaim.aim.geometry import Rect
-from trueaim.aim.pixels import Sample
+from trueaim.aim.pixels import Pixels, Sample
 
 THICKEST, SMALLEST_HOLE = 9, 11
 _ONE_PIXEL = np.ones((3, 3), np.uint8)
@@ -18,6 +18,12 @@ _ONE_PIXEL = np.ones((3, 3), np.uint8)
 def rings(old: Sample, new: Sample) -> list[Sample]:
     """A mask of each."""
     differs = (cv2.absdiff(old.pixels, new.pixels) > ink.FAINTEST_LINE).view(np.uint8)
+    solid = _closed_lines(old, differs)
+    dotted = _closed_lines(old, cv2.dilate(differs, _ONE_PIXEL))
+    return solid + [ring for ring in dotted if not any(ring.area.overlaps(s.area) for s in solid)]
+
+
+def _closed_lines(old: Sample, differs: Pixels) -> list[Sample]:
     lines, nesting = cv2.findContours(
         differs, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE, offset=old.area[:2]
     )

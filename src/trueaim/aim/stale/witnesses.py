@@ -7,7 +7,8 @@ from typing import Literal
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Sample
 
-Cause = Literal["hover", "press", "typing", "drag", "scroll", "wait"]
+Cause = Literal["hover", "press", "typing", "drag", "scroll", "wait", "arrival"]
+"""A wait explains nothing. An arrival is of a window that we opened, or words that we awaited."""
 Movement = Literal["animation", "beat"]
 
 
@@ -36,6 +37,8 @@ class Witnesses:
     """Where the target's window does not show."""
     pointer: Point | None = None
     """Where it was in the frame."""
+    pressed: Sequence[Point] = ()
+    """Where we have clicked."""
     editable: bool = False
     """The target is a text field, so its text is not its label."""
     same_focus: bool = True

@@ -8,12 +8,14 @@ not into a dialog.
 from trueaim.aim import boxes
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Sample
+from trueaim.aim.stale.tooltips import tooltips
 from trueaim.errors import Reason, Refused
 from trueaim.loop import read_back
 from trueaim.loop.call import Call
 from trueaim.loop.session import Session
 from trueaim.system import uncovered
 
+WAITS = ("wait", "arrival")
 BLINK_SECS = 1.3
 """The slowest common caret blinks within this long of a click or a key."""
 
@@ -83,14 +85,17 @@ def _new_boxes(call: Call, *, rings: bool) -> list[Rect]:
         # window that we opened and waited for is ours as a whole.
         part = change.after.area.clip(window)
         before, after = change.before.crop(part).pixels, change.after.crop(part).pixels
-        ours = (before != after) | (focus not in stored.windows and change.cause == "wait")
+        ours = (before != after) | (focus not in stored.windows and change.cause in WAITS)
         expected.crop(part).pixels[ours] = after[ours]
     moving = session.mirror.history.moving(window, session.clock.now())
-    for box in (*lost, *moving, *uncovered([window], showing or [window])):
+    pointer = session.driver.sent_to
+    # A box with more than one phrase may have a button, and take keys.
+    tips = tooltips(now, expected, pointer, most_phrases=1) if pointer else []
+    for box in (*lost, *moving, *tips, *uncovered([window], showing or [window])):
         expected.crop(box).pixels[:] = now.crop(box).pixels
     # A ring that we brought about may have gone on fading in after we last looked.
     latest = [change.after.area for change in own if change.cause != "scroll"][-8:]
-    latest += [Rect(*point, 1, 1)] if own and (point := session.driver.sent_to) else []
+    latest += [Rect(*pointer, 1, 1)] if own and pointer else []
     return [
         box
         for box in boxes.new_boxes(expected, now, bolder=focus == stored.focus)

@@ -16,6 +16,7 @@ from trueaim.verdict.labels import cases
 SAME_SPOT = 8
 ANSWER_SECS = 2.0
 """A control is not pressed again until it has had this long to answer."""
+TALLEST_DIGIT, CLOCK_LAG_SECS = 32, 1.5
 MOST_MOVES = 4
 """Each keeps a screen in memory."""
 NEWS = findings.EFFECT, findings.BRIEF
@@ -39,10 +40,19 @@ def check(call: Call) -> None:
         return
     with session.in_foreground():
         boxes = _found(session, last, last.time, NEWS)
+        boxes = [box for box in boxes if not _is_the_desktops_clock(session, box, last.time)]
     if boxes:
         session.awaited = replace(last, announced=True)
         if not outsiders.intruded(session, last.windows):
             call.result.late_effect = merge(boxes, 24)[:5]
+
+
+def _is_the_desktops_clock(session: Session, box: Rect, since: float) -> bool:
+    """It changes too seldom to be learned, but on the minute, in a panel at the screen's edge."""
+    at_the_edge = not session.display_at(box.centre).grow(-3 * box.height).overlaps(box)
+    times = (c.time for c in session.mirror.history.since(since) if c.box.overlaps(box))
+    on_the_minute = all(session.clock.past_the_minute(time) < CLOCK_LAG_SECS for time in times)
+    return at_the_edge and on_the_minute and box.width < 5 * box.height < 5 * TALLEST_DIGIT
 
 
 def refuse_repeat(call: Call, what: Point | str) -> None:

@@ -63,33 +63,39 @@ class StaleCheck:
                 raise session.frame_store.missing(stored.frame.id)
         if self._window in session.focus.windows - stored.windows:
             self._refuse("another window is there now")
-        if self._other_document():
-            self._refuse("its window shows another tab or document")
         deadline = session.clock.now() + LONGEST_WATCH_SECS
+        if self._other_document(deadline):
+            self._refuse("its window shows another tab or document")
         while True:
             reason, doubts = self._compare(control)
             if reason is None:
                 return
             # A toolkit's tooltip may have opened at our hover, since the window was measured.
             tooltip = session.backend.system.tooltip()
-            if tooltip and tooltip not in self._hidden and not tooltip.overlaps(self.target.area):
+            if tooltip and tooltip not in self._hidden and not self._hides_target(tooltip):
                 self._hidden.append(tooltip)
             elif self._old_tooltip_goes():
                 continue
             elif not (doubts and self._changes_again(doubts, self._patience(control), deadline)):
                 self._refuse(reason)
 
-    def _other_document(self) -> bool:
+    def _other_document(self, deadline: float) -> bool:
         """If input of ours has come since the frame, the model may have meant to change it."""
         session, stored, window = self.call.session, self.stored, self._window
         causes = {change.cause for change in session.own_changes.since(stored.time)}
         if not window or window != stored.focus or causes - {"hover"}:
             return False
-        # A title that ticks or flashes is known motion, and so draws nothing unexpected.
-        changes = session.mirror.history.since(stored.time)
-        if not any(change.box.overlaps(self._area) and not change.expected for change in changes):
+        history = session.mirror.history
+        changes = [one for one in history.since(stored.time) if one.box.overlaps(self._area)]
+        if not changes or _words(stored.title) == _words(session.backend.system.title(window)):
             return False
-        return _words(stored.title) != _words(session.backend.system.title(window))
+        if not all(change.expected for change in changes):
+            return True
+        # A title that ticks or flashes is motion, and goes on.
+        boxes = list({change.box for change in changes})
+        if any(history.movement(box, stored.time, session.clock.now()) for box in boxes):
+            return False
+        return not self._changes_again(boxes, TICK_SECS, deadline)
 
     def _compare(self, control: Element | None) -> tuple[str | None, list[Rect]]:
         """Also gives the areas whose motion, were it known, might explain the difference."""
@@ -129,6 +135,7 @@ class StaleCheck:
             spreads=lambda area: history.spreads(area, *times, lit),
             hidden=self._hidden + self._cursors() + self._tooltips(),
             pointer=self.stored.pointer,
+            pressed=session.own_changes.pressed_since(self.stored.time),
             editable=control is not None and "editable" in control.states,
             same_focus=session.focus.current == self.stored.focus,
         )
@@ -168,8 +175,11 @@ class StaleCheck:
             tooltip.area
             for tooltip in self.call.session.tooltips
             if np.array_equal(seen.crop(tooltip.area).pixels, tooltip.pixels)
-            and not any(map(tooltip.area.overlaps, [*self.target.label, Rect(*self.point, 1, 1)]))
+            and not tooltip.area.holds(self.point)
         ]
+
+    def _hides_target(self, tooltip: Rect) -> bool:
+        return tooltip.holds(self.point) or any(map(tooltip.overlaps, self.target.label))
 
     def _old_tooltip_goes(self) -> bool:
         """What opened where the pointer rested is a tooltip if it goes, now that that has left."""

@@ -117,7 +117,7 @@ class SurpriseGuard:
                 frame = self._frames.rename(known)
                 note = f", which is {known} again" if known in self._frames else ""
             self._unread = _Unread(surprise, self._first_serial, frame)
-            if self._turn is None:
+            if self._turn is None and result.refusal != Reason.READ_ONLY:
                 result.text += f" Name frame {frame}{note}, or a later one, with your next keys."
         if self._unread and (surprise or result.refusal == Reason.SKIPPED):
             result.resume = self._unread.frame

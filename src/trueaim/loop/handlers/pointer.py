@@ -79,6 +79,7 @@ def click(call: Call, action: Click) -> None:
         watch = session.watch_effect(spot.point, "click")
         with session.driver.holding(action.modifiers):
             session.driver.click(action.button, action.count)
+        session.own_changes.add_press(session.clock.now(), spot.point)
         region = pictures.close_up_region(call, spot.point)
         with control_names.survey(call, spot.point, watch.before, region) as near:
             judgement = report.judge(call, watch.conclude, under)

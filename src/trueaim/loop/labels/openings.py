@@ -98,7 +98,9 @@ def _late_paint(call: Call) -> list[Rect]:
 def _before_our_changes(call: Call) -> list[Sample]:
     session, last = call.session, call.session.last_input
     changes = session.own_changes.since(session.clock.now() - MEMORY_SECS)
-    opening = [change for change in changes if change.cause in ("press", "hover", "wait")]
+    opening = [
+        change for change in changes if change.cause in ("press", "hover", "wait", "arrival")
+    ]
     large = [c.before for c in reversed(opening) if c.before.area.height >= LOWEST_PANEL]
     if last and last.screen and (late := _late_paint(call)):
         large.insert(0, last.screen.crop(Rect.hull(late).grow(SHADOW)).grey())
