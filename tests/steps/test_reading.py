@@ -5,10 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from PIL import Image, ImageDraw, ImageFont
 
 from trueaim.aim.geometry import Rect
+from trueaim.aim.pixels import Sample
 from trueaim.platforms.shared import desktop_entries
 from trueaim.reading import layout, matching, twins
+from trueaim.reading.reader import Phrase, Reader
 
 words = st.text("abcdefgh123", min_size=1, max_size=8)
 
@@ -64,3 +67,50 @@ def test_a_command_quoted_as_the_specification_says_comes_back(command):
         return f'"{inner}"'.replace("\\", "\\\\").replace("%", "%%")
 
     assert desktop_entries.command_of(" ".join([*map(quoted, command), "%F"])) == command
+
+
+def read(font, size, words, gap):
+    face, image, x = ImageFont.truetype(font, size), Image.new("L", (600, 60), 230), 20
+    for word in words.split():
+        ImageDraw.Draw(image).text((x, 20), word, 0, face)
+        x += round(face.getlength(word) + (gap or face.getlength(" ")))
+    picture = Sample(Rect(0, 0, *image.size), np.array(image))
+    return [phrase.text for phrase in sorted(Reader().phrases(picture), key=lambda p: p.area.x)]
+
+
+@pytest.mark.parametrize("size", [12, 13, 15, 20])
+def test_a_tight_menu_bar_is_read_as_its_items_and_monospaced_words_are_not(size):
+    bar = "File Edit View Run Tools"
+    assert read("DejaVuSans.ttf", size, bar, 0.8 * size) == bar.split()
+    for words in ("Delete All Items", "Fill It All", "Move To Window"):
+        assert read("DejaVuSansMono.ttf", size, words, None) == [words]
+
+
+def test_a_lists_lines_that_are_centred_by_chance_are_not_joined():
+    lines = [("New", 27, 29), ("Open...", 8, 64), ("Recent files", 27, 77), ("Close all", 27, 56)]
+    menu = [Phrase(text, Rect(x, 20 * n, width, 15)) for n, (text, x, width) in enumerate(lines)]
+    assert matching.with_wrapping(menu) == menu
+    assert [phrase.text for phrase in matching.with_wrapping(menu[:2])] == ["New Open..."]
+
+
+def test_a_tall_mark_does_not_join_the_lines_beside_it():
+    image = Image.new("L", (300, 120), 240)
+    draw = ImageDraw.Draw(image)
+    draw.line([(8, 10), (14, 40), (8, 70)], 0)
+    for n, words in enumerate(["Team photo", "Server move", "Budget question"]):
+        draw.text((30, 14 + 17 * n), words, 0, ImageFont.truetype("DejaVuSans-Bold.ttf", 12))
+    found = Reader().phrases(Sample(Rect(0, 0, *image.size), np.array(image)))
+    assert {"Server move", "Budget question"} <= {phrase.text for phrase in found}
+
+
+@pytest.mark.parametrize(
+    ("text", "bare"),
+    [
+        ("Highlight line (needs a restart)", "Highlight line"),
+        ("report (2)", "report (2)"),
+        ("Delete (all)", "Delete (all)"),
+        ("Delete (3 files)", "Delete (3 files)"),
+    ],
+)
+def test_only_a_remark_of_several_words_is_dropped(text, bare):
+    assert matching.without_remark(text) == bare

@@ -147,7 +147,10 @@ def _continues(line: list[Rect], mark: Rect) -> bool:
         last = line[-2]  # A comma or a dash does not say where the line is.
     shared = min(last.bottom, mark.bottom) - max(last.y, mark.y)
     if 2 * min(last.height, mark.height) < max(last.height, mark.height):
-        return shared >= -max(last.height, mark.height) // 8
+        # A dot or a comma goes with what is far taller. A word does not.
+        small = min(last, mark, key=lambda one: one.height)
+        word = small.height >= LOWEST and small.width > 1.5 * small.height
+        return not word and shared >= -max(last.height, mark.height) // 8
     return 2 * shared > min(last.height, mark.height)
 
 

@@ -36,6 +36,11 @@ def reads_as(text: str, label: str) -> bool:
     return key(text.replace("I", "l")) == key(label.replace("I", "l"))
 
 
+def without_remark(text: str) -> str:
+    """A remark is several words in brackets at the end. `report (2)` has none."""
+    return re.sub(r"\s*\([^\W\d]+(\s+[^\s()]+)+\)$", "", text)
+
+
 def contains(text: str, words: str) -> bool:
     """Whether they stand in the text whole: `Row 5` is not in `Row 50`."""
     wanted = r"\s*".join(map(re.escape, _spelt(words).split()))
@@ -75,7 +80,7 @@ def with_wrapping(phrases: list[Phrase]) -> list[Phrase]:
     for phrase in phrases:
         recent = range(len(joined) - 1, max(-1, len(joined) - 60), -1)
         index = next((n for n in recent if _runs_on(last_lines[n], phrase)), None)
-        if index is None:
+        if index is None or _in_a_list(last_lines[index].area, phrase.area, phrases):
             joined.append(phrase)
             last_lines.append(phrase)
         else:
@@ -93,3 +98,13 @@ def _runs_on(upper: Phrase, lower: Phrase) -> bool:
         # The rows of a list are as close, but each starts as the others do.
         return upper.text[0].isupper() and lower.text[0].islower() and lower.text[1].isalpha()
     return abs(above.right - below.right) > 2
+
+
+def _in_a_list(above: Rect, below: Rect, phrases: list[Phrase]) -> bool:
+    """Whether two lines are centred by chance: one starts where others of other widths do."""
+
+    def is_flush(line: Rect) -> bool:
+        near = (p.area for p in phrases if 0 < abs(p.area.y - line.y) < 9 * line.height)
+        return sum(abs(o.x - line.x) <= 2 < abs(o.centre.x - line.centre.x) for o in near) >= 2
+
+    return abs(above.x - below.x) > 2 and (is_flush(above) or is_flush(below))

@@ -150,9 +150,9 @@ def _could_match(rows: list[Row], letters: int) -> list[Row]:
 
 
 def _join(pieces: list[Phrase]) -> list[Phrase]:
-    phrases = pieces[:1]
+    phrases, apart = pieces[:1], _is_a_menu_bar(pieces)
     for before, piece in pairwise(pieces):
-        if _one_phrase(before, piece):
+        if not apart and _one_phrase(before, piece):
             text, area, certainty = phrases[-1]
             space = " " * (piece.area.x - area.right > layout.LETTER_GAP * area.height)
             hull = Rect.hull([area, piece.area])
@@ -162,6 +162,17 @@ def _join(pieces: list[Phrase]) -> list[Phrase]:
         else:
             phrases.append(piece)
     return [phrase for phrase in phrases if phrase.text]
+
+
+def _is_a_menu_bar(pieces: list[Phrase]) -> bool:
+    """Its items may be as close as monospaced words, but their letters differ in width."""
+    words = [piece for piece in pieces if piece.text.isalpha() and piece.text.istitle()]
+    if len(words) < max(3, len(pieces) - 1):
+        return False
+    gaps = [right.area.x - left.area.right for left, right in pairwise(words)]
+    pitches = [(word.area.width + 1.5) / len(word.text) for word in words]
+    spaced = min(gaps) > layout.WORD_GAP * min(word.area.height for word in words)
+    return spaced and max(pitches) > 1.15 * min(pitches)
 
 
 def _one_phrase(left: Phrase, right: Phrase) -> bool:

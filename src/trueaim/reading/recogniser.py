@@ -48,7 +48,16 @@ def recognise(line: Pixels, stretch: float = 1.0) -> Reading:
     read = read[1:] if ICON.match(text) else read
     # Among words a sign has many forms, and counts for little.
     counted = [odd for letter, odd in read if letter.isalnum() or len(read) <= 3]
-    return Reading(text, min(counted, default=1))
+    return Reading(text, min([*counted, _nothing_dropped(odds, best)]))
+
+
+def _nothing_dropped(odds: Pixels, best: Pixels) -> float:
+    """The certainty that no letter was passed over: that of the least certain blank, where the
+    runner-up is neither a space nor the letter beside it."""
+    others, beside = odds[:, 1:-1].argmax(axis=1) + 1, np.pad(best, 1)
+    blanks = np.flatnonzero((best == 0) & (others != beside[:-2]) & (others != beside[2:]))
+    letters = [n for n in blanks.tolist() if _recogniser()[1][others[n]].isalnum()]
+    return 1 - float(odds[letters, others[letters]].max(initial=0))
 
 
 def as_a_sign(line: Pixels) -> Reading | None:

@@ -64,6 +64,7 @@ def scroll(call: Call, action: Scroll) -> None:
         view = Rect.hull(session.backend.system.exposed(window) or [view]).clip(view)
     step = action.model_copy(update={"show": "none", "amount": 1})
     deadline, moved, ended = session.clock.now() + SEEKING_SECS, Point(0, 0), False
+    measured = True
     while not (found := _in_view(Sight(call, [view]), label, thorough=ended)):
         if ended or session.clock.now() > deadline:
             result.text, result.scrolled = "", moved
@@ -73,15 +74,17 @@ def scroll(call: Call, action: Scroll) -> None:
         wheel.scroll(call, step)
         outsiders.input_ended(call)
         ended = result.verdict == "unchanged"
+        measured &= ended or result.scrolled is not None
         if result.scrolled and any(result.scrolled):
             moved = Point(moved.x + result.scrolled.x, moved.y + result.scrolled.y)
             step = step.model_copy(update={"amount": _stride(call, step.amount, result.scrolled)})
     result.verdict = "changed" if any(moved) or (result.verdict and not ended) else None
-    result.text, result.scrolled = "", moved
+    result.text, result.scrolled = "", moved if measured else None
     report.illustrate(call, found.centre, [], "screen" if action.show == "auto" else action.show)
-    distance = f" after {abs(moved.x + moved.y)} screen px {action.direction}" * any(moved)
+    how_far = f"{abs(moved.x + moved.y)} screen px" if measured else "scrolling"
+    distance = f" after {how_far} {action.direction}" * (any(moved) or not measured)
     # An earlier frame does not show it there.
-    place = f" at {call.where(found.centre)}" * bool(result.frames or not any(moved))
+    place = f" at {call.where(found.centre)}" * bool(result.frames or not distance)
     call.say(f"{call.quote(label)} is in view{place}{distance}.")
 
 
@@ -115,11 +118,14 @@ def wait(call: Call, action: Wait) -> None:
     if gone:
         stillness.settle(call)
     watch, deadline, waited = Watch(call, label, gone=gone), began + action.longest_secs, False
-    while not (over := watch.shows() != gone) and clock.now() < deadline:
+    at_rest = searched = False
+    while not (over := watch.shows(thorough=at_rest) != gone) and clock.now() < deadline:
         # A window's title may change with no pixel.
-        stillness.await_change(call, min(deadline, clock.now() + 0.5), watch.time)
+        drawn = stillness.await_change(call, min(deadline, clock.now() + 0.5), watch.time)
         clock.sleep(0.05)
-        waited = True
+        # The slow search is made once for each state that the screen comes to rest in.
+        searched = (searched or at_rest) and not drawn
+        at_rest, waited = not (drawn or searched or gone), True
     over = over or (not gone and watch.shows(thorough=True))
     late_effect.check(call)
     after = f"after {clock.now() - began:.1f} s"

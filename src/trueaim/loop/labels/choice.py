@@ -126,7 +126,9 @@ def alike(sight: Sight, label: str) -> list[Match]:
 def refuse(
     call: Call, reason: Reason, why: str, candidates: list[Match], advice: str = "Give x and y"
 ) -> NoReturn:
-    listed = sorted(candidates[:MOST_LISTED], key=lambda match: (match.point.y, match.point.x))
+    listed = candidates[:MOST_LISTED]
+    if reason == Reason.AMBIGUOUS:
+        listed.sort(key=lambda match: (match.point.y, match.point.x))
     call.say(outsiders.notice(call, ours=True))
     pictures.screenshot(
         call, call.session.display_at(listed[0].point if listed else call.last_shown)

@@ -102,12 +102,19 @@ class Sight:
         if named and self._menu:
             return named
         seen = in_phrases(self.phrases(label, thorough=thorough), label)
+        if thorough and not (named or seen):
+            bare = (p._replace(text=matching.without_remark(p.text)) for p in self.phrases())
+            seen = in_phrases(list(bare), label)
         # The middle of a control may be off its words, as with a link that wraps.
-        worded = set()
+        worded, blank = set(), list(named)
         for index, match in enumerate(named):
             if words := next((one for one in seen if match.area.holds(one.point)), None):
                 named[index] = match._replace(point=words.point)
                 worded.add(match.control and match.control.role)
+                blank.remove(match)
+        # A row may give its name to each of its cells.
+        rows = {(match.area.y, match.area.height) for match in named if match not in blank}
+        named = [m for m in named if m not in blank or (m.area.y, m.area.height) not in rows]
         # An icon that has the name gives way to another kind of control that shows the words.
         if worded or self._needs_words:
             named = [match for match in named if (match.control and match.control.role) in worded]
