@@ -4,6 +4,7 @@ import os
 import pty
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import trueaim
@@ -11,6 +12,7 @@ from tests.rig.desk import Desk, eventually
 from tests.rig.shell import TRUEAIM
 from tests.safety.witness import input_events, stop
 from trueaim.input.driver import InputDriver
+from trueaim.platforms.x11.connection import Connection
 from trueaim.system.halt import Halt
 
 
@@ -31,6 +33,14 @@ def test_pressing_enter_to_approve_does_not_get_the_call_refused(desk, person, t
         desktop.screenshot()
         desktop.type("ok")
     eventually(lambda: terminal.text == "\nok")
+
+
+def test_a_key_from_just_before_an_action_delays_it_however_late_we_wake(desk, person, monkeypatch):
+    monkeypatch.setattr(Connection, "wait", lambda _, seconds: time.sleep(seconds))
+    with trueaim.connect(desk.name) as desktop:
+        desktop.press("shift")
+        person.press("Shift_R")
+        assert desktop.press("shift", hold_seconds=0.6).verdict
 
 
 def test_a_touch_stops_typing(desk, desktop, person, terminal):

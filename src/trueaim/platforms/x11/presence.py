@@ -2,7 +2,6 @@
 
 import struct
 import threading
-from contextlib import closing, suppress
 from typing import Any
 
 from Xlib import XK
@@ -24,7 +23,7 @@ class Presence:
     def __init__(self, display: str) -> None:
         self._link = link = Connection(display)
         self.touches = Touches[tuple[str, int]](is_down=lambda _: True)  # No release is missed.
-        self._closed = False
+        self._closed, self._reading = False, threading.Lock()
         with link.alive():
             # python-xlib asks for 2.0, which has no touchscreens, and lets a grab hide events.
             link.ask(xinput.extname, _QUERY_VERSION, pack("HH", 2, 2))
@@ -39,6 +38,17 @@ class Presence:
     def close(self) -> None:
         self._closed = True
 
+    def catch_up(self) -> None:
+        """Our thread may wake late, and would date a touch to the action that came after it."""
+        with self._reading:
+            try:
+                with self._link.alive():
+                    while not self._closed and (events := self._link.events()):
+                        for event in events:
+                            self._take(event)
+            except Unavailable:
+                self.close()
+
     def _read_devices(self) -> list[Any]:
         devices: list[Any] = self._link.x.xinput_query_device(xinput.AllDevices).devices
         masters = (xinput.MasterPointer, xinput.MasterKeyboard)
@@ -52,12 +62,11 @@ class Presence:
             self.touches.touch(self._link.root.screensaver_query_info().idle / 1000)
 
     def _listen(self) -> None:
-        with closing(self._link) as link, suppress(Unavailable), link.alive():
-            while not self._closed:
-                while events := link.events():
-                    for event in events:
-                        self._take(event)
-                link.wait(0.5)
+        while not self._closed:
+            self.catch_up()
+            self._link.wait(0.5)
+        with self._reading:
+            self._link.close()
         self.touches.held.clear()
 
     def _take(self, event: Any) -> None:
