@@ -106,6 +106,12 @@ def _handler(action: Action) -> Handler:
     return (BY_LABEL if getattr(action, "label", None) else HANDLERS)[type(action)]
 
 
+def _detached(refusal: Refused) -> Refused:
+    """A traceback would tie a call's screens and sockets into a cycle, which is freed late."""
+    refusal.__cause__ = refusal.__context__ = None
+    return refusal.with_traceback(None)
+
+
 class Engine:
     """Connects on first use, and again after the desktop has gone away."""
 
@@ -173,6 +179,7 @@ class Engine:
             )
             self._surprises.end(result, surprise, action.named_frame if action else None)
             self._frame_store.pack()
+            self._reader.rest()
             if surprise:
                 self._denied = result.refusal == Reason.UNAPPROVED
             if self._threaded:
@@ -197,7 +204,7 @@ class Engine:
                 raise Refused(Reason.BAD_FRAME, "The monitors have changed. Take a screenshot.")
             self._run(call, request, _handler(action))
         except Refused as refusal:
-            result.refusal, refused = refusal.reason, refusal
+            result.refusal, refused = refusal.reason, _detached(refusal)
             call.say(refusal.message)
         call.surprise = call.surprise or surprise_in(request, action, result, refused)
         self._record(Step(request, action, result, call.judgement, call.compared, True), began)
@@ -208,7 +215,7 @@ class Engine:
         result.text = f"{result.text} {refusal.message}".strip()
         if refusal.reason == Reason.UNAVAILABLE:
             self._disconnect()
-        return refusal
+        return _detached(refusal)
 
     def _record(self, step: Step, began: float) -> None:
         result = step.result

@@ -33,7 +33,7 @@ class Phrase(NamedTuple):
 class Reader:
     def __init__(self, check: Callable[[], None] = lambda: None) -> None:
         """`check` is called often, and may raise to stop a long reading."""
-        self._check = check
+        self._check, self._worked = check, False
         self._readings: OrderedDict[bytes, Reading] = OrderedDict()
         self._layouts: OrderedDict[tuple[Rect, bool], tuple[Pixels, list[Row]]] = OrderedDict()
 
@@ -65,9 +65,16 @@ class Reader:
         """Where there are words or icons, without reading any."""
         return [p.shift(*picture.area[:2]) for row in self._rows(picture, False) for p in row]
 
+    def rest(self) -> None:
+        """Call once an action is over."""
+        if self._worked:
+            self._worked = False
+            recogniser.give_back_memory()
+
     def _rows(self, picture: Sample, neural: bool) -> list[Row]:
         key, grey = (picture.area, neural), picture.pixels
         if key not in self._layouts or not np.array_equal(self._layouts[key][0], grey):
+            self._worked = True
             rows = [[line] for line in recogniser.detect(grey)] if neural else layout.rows(grey)
             self._layouts[key] = grey.copy(), rows
         self._layouts.move_to_end(key)
@@ -95,6 +102,7 @@ class Reader:
             key: line for key, line in zip(keys, lines, strict=True) if key not in self._readings
         }
         if unread:
+            self._worked = True
             recogniser.load()
             pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1), "trueaim-reader")
             try:

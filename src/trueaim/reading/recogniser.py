@@ -4,8 +4,11 @@ RapidOCR's pipeline is left out: it takes most of a second to import, may downlo
 gives one score for a line, where a label needs one for each letter.
 """
 
+import ctypes
 import os
 import re
+import sys
+from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -126,7 +129,7 @@ def _model(task: str) -> Any:
 
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
-    # Lines are small, so each gets one thread. Memory is given back after each picture.
+    # Lines are small, so each gets one thread. Memory is freed after each picture.
     options.intra_op_num_threads = 1 if task == "rec" else 2
     options.enable_cpu_mem_arena = False
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
@@ -135,3 +138,10 @@ def _model(task: str) -> Any:
 
 def load() -> None:
     _numbers()
+
+
+def give_back_memory() -> None:
+    """A run of the models frees some hundreds of megabytes, which glibc keeps unless asked."""
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # Only glibc has this call.
+            ctypes.CDLL(None).malloc_trim(0)

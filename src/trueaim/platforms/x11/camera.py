@@ -56,6 +56,10 @@ class Camera:
         raw = rows[:, : area.width * self._bytes].reshape(area.height, area.width, self._bytes)
         return self._to_bgra(raw[..., ::-1] if self._big_endian else raw)
 
+    def close(self) -> None:
+        """The mapping holds a descriptor. It ends with the last array that uses it."""
+        self._shares, self._memory = False, None
+
     def _read(self, window: int, area: Rect, size: int) -> Any:
         link = self._link
         link.events()  # Keymap notices would pile up.
@@ -80,7 +84,7 @@ class Camera:
         try:
             link.ask(_SHM, _GET_IMAGE, pack("IhhHHIB3xII", *corner))
         except error.XError:
-            self._shares, self._memory = False, None
+            self.close()
 
     def _to_bgra(self, raw: Pixels) -> Pixels:
         if self._bytes == 4 and self._masks == _BGR:

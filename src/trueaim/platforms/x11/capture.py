@@ -21,7 +21,9 @@ class X11Capture(Capture):
         has_damage = link.x.has_extension("DAMAGE") and link.x.has_extension("XFIXES")
         with ExitStack() as stack:
             self._links = [stack.enter_context(closing(Connection(link.name))) for _ in range(2)]
-            self._camera, self._glimpses = Camera(self._links[0]), Camera(self._links[0])
+            self._camera, self._glimpses = (
+                stack.enter_context(closing(Camera(self._links[0]))) for _ in range(2)
+            )
             self._damage = _Damage(self._links[1]) if has_damage else None
             self._close = stack.pop_all().close
 
