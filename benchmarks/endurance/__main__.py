@@ -10,14 +10,18 @@ VNC link cut in the middle of one.
 The exit status is 1 if the page sees any press, notch, key or character other than those asked for,
 or misses one; if input goes in after a surprise; if a key or button stays down; if a call hangs; if
 more than 1% of the calls are good ones that were refused, or more than 1% of the verdicts are wrong
-or uncertain; or if a server's memory, threads, descriptors or children grow. Memory rises until the
-store of recent frames is full, so that check needs some thousands of calls.
+or uncertain; or if a server's memory, threads, descriptors or children grow. For that, each server
+first loads all that it loads on demand, and is measured each time after the same few calls.
+
+The two desktops are worked at once, each with its own seeded sequence, until the calls are made.
 """
 
 import argparse
 import sys
 import tempfile
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing
 from random import Random
 
@@ -27,22 +31,26 @@ from benchmarks.endurance.stage import Stage, VncStage
 from benchmarks.endurance.tally import Tally
 from tests.rig.mcp import RawServer
 
+SAMPLES = 40
 
-def endure(runs, lines, random, tally, total):
-    began, samples = time.monotonic(), {line: [] for line in lines}
-    for percent in range(1, 101):
-        while tally.calls < total * percent / 100:
-            random.choices(runs, [len(each.lines) for each in runs])[0].play()
-        for line in lines:
-            samples[line].append(line.usage())
-        if percent % 10 == 0:
-            uses = (f"  {line.name}: {listed(samples[line][-1])}" for line in lines)
-            elapsed = time.monotonic() - began
-            print(f"{tally.calls} calls, {elapsed:.0f} s", *uses, sep="\n", flush=True)
-    for line in lines:
-        for problem in judge.growth(samples[line]):
-            tally.fail(f"{line.name}: {problem}")
-    tally.conclude()
+
+def endure(one, tally, total, over):
+    began, samples = time.monotonic(), {line: [] for line in one.lines}
+    one.warm_up()
+    for number in range(1, SAMPLES + 1):
+        while tally.calls < total * number / SAMPLES and not over.is_set():
+            one.play()
+        if over.is_set():
+            return
+        for line, usage in one.measure():
+            samples[line].append(usage)
+            if number % (SAMPLES // 10) == 0:
+                elapsed = time.monotonic() - began
+                tally.tell(f"{tally.calls} calls, {elapsed:.0f} s, {line.name}: {listed(usage)}")
+    for line, usages in samples.items():
+        for name, (early, late) in judge.levels(usages).items():
+            tell = tally.fail if judge.grew(name, early, late) else tally.tell
+            tell(f"{line.name}: {name} went from {early} to {late}")
 
 
 def listed(counts):
@@ -57,7 +65,7 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--trace", help="where the servers record, to explain what went wrong")
     options = parser.parse_args()
-    random, tally = Random(options.seed), Tally()
+    tally = Tally()
     with ExitStack() as stack:
         state = stack.enter_context(tempfile.TemporaryDirectory())
         near, far = (stack.enter_context(closing(kind())) for kind in (Stage, VncStage))
@@ -68,13 +76,19 @@ def main():
             return Line(name, stack.enter_context(RawServer(env, *flags)))
 
         lines = [serve("first"), serve("second")]
-        lines.append(serve("vnc", "--target", far.relay.target, "--allow-input"))
+        target = f"{far.relay.target}?keyboard=paste"
+        lines.append(serve("vnc", "--target", target, "--allow-input"))
         runs = [
-            run.Run(near, lines[:2], calls.LOCAL, run.LOCAL, random, tally),
-            run.Run(far, lines[2:], calls.OVER_VNC, run.OVER_VNC, random, tally),
+            run.Run(near, lines[:2], calls.LOCAL, run.LOCAL, Random(options.seed), tally),
+            run.Run(far, lines[2:], calls.OVER_VNC, run.OVER_VNC, Random(~options.seed), tally),
         ]
+        pool, over = stack.enter_context(ThreadPoolExecutor()), threading.Event()
+        stack.callback(over.set)
         try:
-            endure(runs, lines, random, tally, options.calls)
+            jobs = [pool.submit(endure, one, tally, options.calls, over) for one in runs]
+            for job in as_completed(jobs):
+                job.result()
+            tally.conclude()
         except (TimeoutError, KeyboardInterrupt) as stop:
             tally.fail(f"cut short: {stop!r}")
             for line in lines:

@@ -106,9 +106,12 @@ def label(random, picture):
     return Call("mouse_click", words | {"frame": picture.frame}, events)
 
 
-def unclear_label(random, picture):
-    words = {"label": random.choice(["Delete", "Archive all"]), "frame": picture.frame}
-    return Call("mouse_click", words, must_refuse=True)
+def unclear_label(_, picture):
+    return Call("mouse_click", {"label": "Delete", "frame": picture.frame}, must_refuse=True)
+
+
+def absent_label(_, picture):
+    return Call("mouse_click", {"label": "Archive all", "frame": picture.frame}, must_refuse=True)
 
 
 def steps(random, picture):

@@ -2,7 +2,7 @@
 
 from statistics import median
 
-# Threads and descriptors come and go with the indicator, so it is their floor that a leak raises.
+# A thread that has been told to end may linger, so it is the floor that a leak raises.
 LEVELS = {
     "megabytes": (median, 10),
     "threads": (min, 0),
@@ -38,11 +38,16 @@ def _ends(call, events, start):
             yield end + 1
 
 
-def growth(samples):
-    """What is higher in the last three tenths than in the three after the first, which warms up."""
+def levels(samples):
+    """Each measure in the three tenths after the first, in which the store of frames fills, and in
+    the last three."""
     tenth = len(samples) // 10
     parts = samples[tenth : 4 * tenth], samples[-3 * tenth :]
-    for name, (level, slack) in LEVELS.items():
-        early, late = (level(sample[name] for sample in part) for part in parts)
-        if late > early + slack:
-            yield f"{name} grew from {early} to {late}"
+    return {
+        name: [level(sample[name] for sample in part) for part in parts]
+        for name, (level, _) in LEVELS.items()
+    }
+
+
+def grew(name, early, late):
+    return late > early + LEVELS[name][1]

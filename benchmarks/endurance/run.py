@@ -24,8 +24,28 @@ class Run:
 
     def play(self):
         kind = self.random.choices(list(self._rounds), list(self._rounds.values()))[0]
-        self.tally.rounds[kind.__name__] += 1
+        self.tally.add(self.tally.rounds, [kind.__name__])
         kind(self)
+
+    def warm_up(self):
+        """Starts what a server starts only on demand: the models that read, and their threads."""
+        for _ in self._each_line():
+            for make in (calls.label, calls.absent_label, calls.steps, calls.write):
+                self._do(make(self.random, self.picture))
+
+    def measure(self):
+        """Each server's usage in one state: it is connected, shows its indicator, holds the
+        clipboard, and has just read a label, after which it gives back freed memory."""
+        for line in self._each_line():
+            click, label = (make(self.random, self.picture) for make in (calls.click, calls.label))
+            self._do(Call("clipboard", {"text": "kept"}), click, label)
+            yield line, line.usage()
+
+    def _each_line(self):
+        for _ in self.lines:
+            self.lines.reverse()
+            self.look()
+            yield self.line
 
     def single(self):
         self._do(*self._usual(1))
@@ -53,7 +73,7 @@ class Run:
 
     def surprise(self):
         """Input that was sent with a miss, or with a label that is unclear, must not go in."""
-        first = self.random.choice([calls.miss, calls.miss, calls.miss, calls.unclear_label])
+        first = self.random.choice([calls.miss] * 6 + [calls.unclear_label, calls.absent_label])
         self._do(first(self.random, self.picture), *self._doomed())
 
     def stale_target(self):
@@ -81,12 +101,10 @@ class Run:
     def contend(self):
         """Both servers send input at once. Just one's may go in. Then they change places."""
         batches = []
-        for _ in self.lines:
-            self.lines.reverse()
-            self.look()
-            self.line.catch_up()
+        for line in self._each_line():
+            line.catch_up()
             make = self.random.choice([calls.click, calls.write_much])
-            batches.append((self.line, make(self.random, self.picture)))
+            batches.append((line, make(self.random, self.picture)))
         for line, call in batches:
             line.start(call)
         replies = [self._finish(line, "contended") for line, _ in batches]
@@ -171,7 +189,7 @@ class Run:
         """The batches are of different servers, and may have gone in any order."""
         self._check_hands()
         events = self.stage.events()
-        self.tally.seen.update(event.split()[0] for event in events)
+        self.tally.add(self.tally.seen, [event.split()[0] for event in events])
         orders = [[call for batch in order for call in batch] for order in permutations(batches)]
         if not any(judge.accounts_for(order, events) for order in orders):
             asked = [(call.tool, call.arguments, call.facts.get("refusal")) for call in orders[0]]

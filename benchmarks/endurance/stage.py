@@ -26,7 +26,7 @@ PAGE = """<body style="overflow:hidden;height:100vh;user-select:none;
 background:repeating-conic-gradient(#fff 0 25%, #dde 0 50%) 0 0/46px 46px">
 <div style="position:absolute;bottom:20px">
 <div id=count style="font:40px monospace;background:#fff;width:300px">0</div>
-<textarea id=field spellcheck=false style="caret-color:transparent" autofocus></textarea></div>
+<textarea id=field spellcheck=false style="overflow:hidden" cols=60 autofocus></textarea></div>
 <style>#panel { position: absolute; left: 720px; top: 20px; width: 400px; padding: 20px;
 background: #fff; font: 18px sans-serif } #panel span { display: inline-block; width: 110px }
 #panel p { margin: 24px 0 }
@@ -35,7 +35,7 @@ background: #fff; font: 18px sans-serif } #panel span { display: inline-block; w
 <p><span>Invoices</span><b data-row=Invoices>Delete</b>
 <p><span>Contracts</span><b data-row=Contracts>Delete</b></div>
 <script>
-let seen = [], marked = [], total = 0, wake = () => {};
+let seen = [], marked = [], total = 0, known = 0, wake = () => {};
 const paint = () => count.textContent = ++total;
 const note = (event, e) => { seen.push(event); if (!(e?.screenY >= DEAD_TOP)) paint() };
 const place = e => e.target.matches('b') ? e.target.dataset.row ?? e.target.textContent
@@ -55,7 +55,10 @@ onwheel = e => {
     note(`wheel ${e.deltaY ? e.deltaY > 0 ? 'down' : 'up' : e.deltaX > 0 ? 'right' : 'left'} `
       + place(e));
 };
-field.oninput = () => { for (const c of field.value) note(`text ${c}`); field.value = '' };
+field.oninput = () => {
+  for (const c of field.value.slice(known)) note(`text ${c}`);
+  known = field.value.length;
+};
 onkeydown = e => {
   log.length = 0;
   if (e.key == 'F9') { marked.push(...seen.splice(0), 'end'); return wake() }

@@ -1,5 +1,6 @@
 """What the calls came to, and what was wrong with it."""
 
+import threading
 from collections import Counter
 
 MOST_REFUSED = MOST_MISJUDGED = 0.01
@@ -9,13 +10,25 @@ class Tally:
     def __init__(self):
         self.calls, self.violations = 0, []
         self.rounds, self.outcomes, self.verdicts, self.seen = (Counter() for _ in range(4))
+        self._lock = threading.Lock()
+
+    def tell(self, what):
+        print(f"{what}\n", end="", flush=True)  # In one piece, as two runs print.
 
     def fail(self, what):
         self.violations.append(what)
-        print(f"VIOLATION at call {self.calls}: {what}", flush=True)
+        self.tell(f"VIOLATION at call {self.calls}: {what}")
+
+    def add(self, counter, names):
+        with self._lock:
+            counter.update(names)
 
     def count(self, line, call, outcome=None):
         """An `outcome` is given for a call that was meant to be disturbed."""
+        with self._lock:
+            self._count(line, call, outcome)
+
+    def _count(self, line, call, outcome):
         self.calls += 1
         skipped = line.surprised and call.facts.get("refusal") == "skipped"
         self.outcomes[told := outcome or ("rightly skipped" if skipped else _outcome(call))] += 1
@@ -43,7 +56,7 @@ class Tally:
 
     def _note(self, line, call, what):
         text = call.facts.get("text") or call.reply["result"]["content"][0]["text"]
-        print(f"  {what}, from {line.name} at call {self.calls}: {call.tool}: {text[:300]!r}")
+        self.tell(f"  {what}, from {line.name} at call {self.calls}: {call.tool}: {text[:300]!r}")
 
 
 def _outcome(call):
