@@ -4,6 +4,7 @@ import threading
 
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw
 
 import trueaim
 from trueaim.system.halt import Halt
@@ -20,6 +21,12 @@ class Recording:
     def record(self, *arguments):
         self.calls.append(arguments)
 
+    def write(self, text):
+        self.record(text)
+        image = Image.fromarray(self.picture)
+        ImageDraw.Draw(image).text((6, 6), text, "black", font_size=15)
+        self.picture = np.array(image)
+
     move = button = scroll = key = type = record
 
 
@@ -35,7 +42,7 @@ def test_code_is_pasted_or_refused():
     code = "if ready:\n    go()"
     with trueaim.connect(computer := Recording()) as desktop:
         assert desktop.perform("type", {"text": code}).refusal == "untypable"
-    computer.paste = computer.record
+    computer.paste = computer.write
     with trueaim.connect(computer) as desktop:
         desktop.type(code)
     assert computer.calls == [(code,)]

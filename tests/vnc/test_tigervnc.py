@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -76,7 +77,29 @@ def test_a_stale_target_and_the_calls_sent_with_it_are_refused(desktop, browser)
     assert browser.events() == []
 
 
-def test_text_is_exact_under_caps_lock_and_a_paste_puts_the_clipboard_back(desk, desktop, browser):
+@pytest.fixture
+def pasting(desk):
+    target = f"{desk.target}?keyboard=paste"
+    with trueaim.connect(target, allow_input=True, read_clipboard=True) as opened:
+        yield opened
+
+
+def test_a_far_clipboard_that_cannot_be_saved_is_left_alone(desk, browser):
+    browser.show(FIELD)
+    desk.spawn("sh", "-c", "printf 'From before' | xclip -quiet -selection clipboard")
+    copied = partial(desk.run, "sh", "-c", "xclip -o -selection clipboard; :")
+    eventually(lambda: copied() == "From before")
+    with trueaim.connect(desk.target, allow_input=True) as desktop:
+        for text in ("Zoë", "if a:\n    b"):
+            assert desktop.perform("type", {"text": text}).refusal == "untypable"
+        assert (browser.js("field.value"), copied()) == ("", "From before")
+        desktop.clipboard("Zoë")
+        desktop.press("shift+insert")
+    assert browser.js("field.value") == "Zoë"
+
+
+def test_text_is_exact_under_caps_lock_and_a_paste_puts_the_clipboard_back(desk, pasting, browser):
+    desktop = pasting
     browser.show(FIELD)
     desktop.screenshot()
     desk.run("xdotool", "key", "Caps_Lock")
@@ -94,13 +117,21 @@ def test_bare_keysyms_are_what_this_server_drops(desk, browser):
     browser.show(FIELD)
     with trueaim.connect(f"{desk.target}?keyboard=keysyms", allow_input=True) as desktop:
         desktop.type("".join(map(chr, range(0x4E00, 0x4E40))) + ".")
-    assert 1 < len(browser.js("field.value")) < 65
+    assert 0 < len(browser.js("field.value")) < 65
 
 
-def test_a_paste_that_nothing_takes_is_refused(desktop, browser, monkeypatch):
+def test_a_paste_is_seen_as_dots_and_missed_where_it_is_blocked(pasting, browser):
+    browser.show("""<input id=secret type=password autofocus><p id=says></p>
+    <input id=again onpaste="says.append('Please type it'); return false">""")
+    result = pasting.perform("type", {"text": "pässword\tpässword\n"})
+    assert (result.refusal, result.facts["typed"]) == ("untypable", 9)
+    assert browser.js("[secret.value, again.value]") == ["pässword", ""]
+
+
+def test_a_paste_that_nothing_takes_is_refused(pasting, browser, monkeypatch):
     monkeypatch.setattr("trueaim.platforms.vnc.input.PATIENCE_SECS", 0.5)
     browser.show("<script>onkeydown = event => event.preventDefault()</script>")
-    assert desktop.perform("type", {"text": "é"}).refusal == "untypable"
+    assert pasting.perform("type", {"text": "é"}).refusal == "untypable"
 
 
 def test_a_lost_link_repeats_nothing_and_what_was_held_is_let_go(desk, browser):

@@ -9,6 +9,7 @@ import trueaim
 from tests.rig.desk import eventually
 from tests.rig.editors import HERE, PYTHON, Program
 from tests.rig.shell import PROJECT
+from tests.rig.terminal import Terminal
 
 SCRIPTS = "file:///usr/share/javascript"
 MASK = f"""<script src={SCRIPTS}/jquery/jquery.js></script>
@@ -100,3 +101,30 @@ def test_a_paste_that_is_not_taken_is_told(desk, browser, desktop):
     desktop.clipboard("kept")
     assert desktop.perform("type", {"text": CODE}).refusal == "untypable"
     assert copied(desk, "UTF8_STRING") == b"kept"
+
+
+@pytest.mark.parametrize("caret", ["auto", "transparent"])
+def test_a_paste_that_a_page_blocks_stops_a_list(browser, desktop, caret):
+    complain = "says.append(`Pasting is not allowed`); style.outline = `3px solid red`"
+    browser.show(f"""<p id=says></p><textarea id=field autofocus rows=9 cols=50
+    style='caret-color:{caret}' onpaste='if (!window.allowed) {{ {complain}; return false }}'>""")
+    steps = [{"action": "type", "text": CODE}, {"action": "press", "keys": "f9"}]
+    result = desktop.perform("steps", {"steps": steps})
+    assert (result.refusal, result.facts["steps"][1]["ran"]) == ("untypable", False)
+    browser.js("allowed = true; field.value = ''")
+    desktop.screenshot()
+    desktop.steps(steps)
+    assert browser.js("field.value") == CODE
+
+
+def test_keys_that_never_show_stop_a_list_except_in_a_terminal(desk, browser, desktop):
+    steps = [{"action": "type", "text": "x"}, {"action": "press", "keys": "enter"}]
+    browser.show("<input id=field autofocus readonly>")
+    assert desktop.perform("steps", {"steps": steps}).refusal == "skipped"
+    browser.js("onkeydown = e => e.key == 'x' && setTimeout(() => field.value = 'x', 1200)")
+    desktop.steps(steps)
+    with Terminal(desk, echo=False) as terminal:
+        desktop.wait(until="still")
+        desktop.screenshot()
+        assert "unchanged" in desktop.steps(steps).text
+        assert eventually(lambda: terminal.text == "x\n")

@@ -55,6 +55,10 @@ class Input(ABC):
         """What has the focus, if it changes the quotes, capitals and words that it is typed."""
         return None
 
+    def keyless(self, text: str) -> list[tuple[int, int]]:
+        """The start and end of each part that can only be pasted."""
+        return []
+
     def paste(self, text: str, shown: Shown) -> bool:
         """Pastes, and leaves the clipboard as it was. False, with nothing sent, if that cannot
         be done here and keys are to be tried."""

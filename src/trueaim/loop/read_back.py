@@ -43,6 +43,12 @@ def went_wrong(call: Call, text: str) -> bool:
     return match == "wrong"
 
 
+def went_right(call: Call, text: str) -> bool:
+    """Whether the field is known to hold pasted text."""
+    field = focused_control(call)
+    return bool(field and _holds(text, pasted=True)(field) in ("exact", "formatted"))
+
+
 def typed(call: Call, text: str) -> None:
     if call.result.facts.get("pasted") and text.endswith("\n"):
         call.say("It went in as a paste, so Enter was not pressed.")

@@ -1,5 +1,6 @@
 """Windows, focus and the rest of the desktop. A platform overrides what it can do."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,6 +15,9 @@ NOWHERE = Rect(0, 0, 0, 0)
 """The area of a window whose place the platform does not tell."""
 Meter = Callable[[], float]
 """The processor seconds that an application has used so far."""
+_TERMINALS = re.compile(
+    r"term|onsole|ptyxis|tty\b|rxvt|tilix|powershell|\b(foot|cmd|pwsh|conhost)", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -83,6 +87,13 @@ class System:
         with suppress(Unsupported):
             return next((one.title for one in self.windows() if one.id == window), "")
         return ""
+
+    def in_terminal(self) -> bool:
+        """Whether a terminal has the focus, where a password prompt shows no keys."""
+        focused = self.focused()
+        with suppress(Unsupported):
+            return any(one.id == focused and _TERMINALS.search(one.app) for one in self.windows())
+        return False
 
     def tooltip(self) -> Rect | None:
         """Where a tooltip shows, if the platform marks it as one."""

@@ -4,7 +4,7 @@ import math
 
 from trueaim.errors import BadInput
 from trueaim.input.keys import modifiers
-from trueaim.loop import aiming, read_back, report
+from trueaim.loop import aiming, echo, read_back, report
 from trueaim.loop.call import Call
 from trueaim.loop.guards import caret, late_effect, outsiders
 from trueaim.loop.text_entry import send_text
@@ -24,6 +24,9 @@ def type_text(call: Call, action: Type) -> None:
         send_text(call, watch, text)
         _finish(call, watch, f"typed {len(text)} characters", text, action.show)
     read_back.typed(call, text)
+    if call.result.verdict == "unchanged" and text.strip():
+        call.say("None of it showed.")
+        echo.need_in_list(call)
 
 
 def press(call: Call, action: Press) -> None:

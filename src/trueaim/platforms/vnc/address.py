@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from trueaim.errors import BadInput
 
 USUAL_PORT = 5900
-_FORM = "target: use vnc://host:port, which may end in ?keyboard=us or ?keyboard=keysyms."
+_FORM = "target: use vnc://host:port, which may end in ?keyboard=us, keysyms or paste."
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Address:
     host: str
     port: int
     keyboard: str = ""
-    """What the user knows of the far keyboard, and the protocol cannot tell."""
+    """What the user knows of the far keyboard, or "paste" if its clipboard may be overwritten."""
 
     @classmethod
     def parse(cls, target: str) -> Self:
@@ -33,7 +33,7 @@ class Address:
         except ValueError:
             raise BadInput(_FORM) from None
         plain = re.fullmatch(r"[\w:][\w.:%-]*", host) and target.isprintable()
-        known = url.query in ("", "keyboard=us", "keyboard=keysyms")
+        known = url.query in ("", "keyboard=us", "keyboard=keysyms", "keyboard=paste")
         if not (plain and known) or port == 0 or url.path.strip("/") or url.fragment:
             raise BadInput(_FORM)
         return cls(host, port or USUAL_PORT, url.query.removeprefix("keyboard="))

@@ -14,7 +14,6 @@ from trueaim.input import (
     Shown,
     Stops,
     bursts,
-    round_keys,
     would_be_indented,
 )
 from trueaim.input.guard_process import GuardProcess
@@ -29,6 +28,15 @@ SCAN_CODE_BURST = 2
 """An emulated keyboard holds 16 codes until its guest reads them, and drops the rest."""
 ASKING_SECS = 0.15
 """A browser may ask for the clipboard several times in one paste."""
+_NO_PASTE = (
+    "This text has to be pasted, and the far clipboard cannot be saved meanwhile, so none was "
+    "sent. Set the clipboard and press shift+insert, or have the user add ?keyboard=paste to the "
+    "target."
+)
+_NO_KEYS = (
+    "This VNC server may drop or alter some of that text, so none was sent. Type only ASCII. On "
+    "wayvnc, $ needs the user to add ?keyboard=us to the target."
+)
 _BUTTONS = {"left": 1, "middle": 2, "right": 4}
 _WHEEL = {"up": 8, "down": 16, "left": 32, "right": 64}
 _SHIFTED = {pair[1] for pair in evdev.US.values()}
@@ -92,37 +100,32 @@ class VncInput(Input):
 
     def type(self, text: str, stops: Stops = ()) -> Generator[int, None, None]:
         self._need_layout()
-        if not (self._has_keys(text) or self._system.shares_clipboard):
+        if not self._has_keys(text):
             raise Refused(
-                Reason.UNTYPABLE,
-                "This VNC server may drop or alter some of that text, so none was sent. Type only "
-                "ASCII. On wayvnc, $ needs the user to add ?keyboard=us to the target.",
+                Reason.UNTYPABLE, _NO_PASTE if self._system.shares_clipboard else _NO_KEYS
             )
         locked = self._link.server.caps_lock
         try:
             if locked:
                 self._toggle_caps_lock()
             burst = SCAN_CODE_BURST if self._link.server.scan_codes else BURST
-            yield from self._send_text(text, stops, burst)
+            for start, end in bursts(text, burst, stops):
+                self._send_strokes(list(map(self._stroke, text[start:end])))
+                yield end
         finally:
             if locked:
                 self._toggle_caps_lock()
 
-    def _send_text(self, text: str, stops: Stops, burst: int) -> Generator[int, None, None]:
-        for start, end in bursts(text, len(text), round_keys(text)):
-            if not self._has_keys(line := text[start:end]):
-                self.paste(line, lambda: True)
-                yield end
-                continue
-            cuts = {at for at in range(len(line)) if start + at in stops}
-            for first, last in bursts(line, burst, cuts):
-                self._send_strokes(list(map(self._stroke, line[first:last])))
-                yield start + last
+    def keyless(self, text: str) -> list[tuple[int, int]]:
+        lines = re.finditer(r"[^\n\t]+", text) if self._may_paste else ()
+        return [line.span() for line in lines if not self._has_keys(line[0])]
 
     def paste(self, text: str, shown: Shown) -> bool:
         system, link, clock = self._system, self._link, Clock()
         if not system.shares_clipboard:
             raise would_be_indented()
+        if not self._may_paste:
+            raise Refused(Reason.UNTYPABLE, _NO_PASTE)
         with system.lending(text):
             began = time.monotonic()
             # Terminals take this chord too.
@@ -136,6 +139,11 @@ class VncInput(Input):
                 )
             clock.sleep(ASKING_SECS)
         return True
+
+    @property
+    def _may_paste(self) -> bool:
+        """A server tells neither what was copied before we came, nor anything but text."""
+        return self._link.address.keyboard == "paste" and self._system.shares_clipboard
 
     def _need_layout(self) -> None:
         """Under a French layout, the place of a US keyboard's ctrl+a is ctrl+q."""
@@ -151,7 +159,7 @@ class VncInput(Input):
         if keyboard == "keysyms":
             return True
         # wayvnc finds the dollar sign on a key of its own, which Chromium ignores.
-        lost = "$" in text and link.name == '"WayVNC"' and not keyboard
+        lost = "$" in text and link.name == '"WayVNC"' and keyboard != "us"
         return not (lost or re.search(r"[^\t\n -~]", text))
 
     def _event(self, sym: int, down: bool) -> bytes:

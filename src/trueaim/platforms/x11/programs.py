@@ -60,13 +60,18 @@ def autocorrects(link: Connection) -> Corrector | None:
     return None
 
 
-def takes_paste(link: Connection) -> bool:
+def runs_a_terminal(link: Connection) -> bool:
     with suppress(error.BadWindow, psutil.Error):
-        if (window := link.focused_window()) and (pid := link.pid(window)):
+        if pid := focused_pid(link):
             program = psutil.Process(pid)
             ttys = {child.terminal() for child in program.children()}  # type: ignore[attr-defined, unused-ignore]
-            terminal = ttys - {None, program.terminal()}  # type: ignore[attr-defined, unused-ignore]
-            return is_java(link) or not (
-                terminal or _OWN_KEYS.search(link.text(window, "WM_CLASS"))
-            )
+            return bool(ttys - {None, program.terminal()})  # type: ignore[attr-defined, unused-ignore]
+    return False
+
+
+def takes_paste(link: Connection) -> bool:
+    with suppress(error.BadWindow):
+        if focused_pid(link):
+            own_keys = runs_a_terminal(link) or _OWN_KEYS.search(focused_class(link))
+            return is_java(link) or not own_keys
     return False

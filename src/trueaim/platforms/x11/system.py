@@ -16,6 +16,7 @@ from trueaim.errors import Unavailable
 from trueaim.platforms.shared import desktop_entries
 from trueaim.platforms.shared.cpu_time import meter
 from trueaim.platforms.shared.crowding import CrowdedSystem
+from trueaim.platforms.x11 import programs
 from trueaim.platforms.x11.clipboard import Clipboard
 from trueaim.platforms.x11.connection import Connection
 from trueaim.platforms.x11.lock import covered_by_locker
@@ -98,6 +99,14 @@ class X11System(CrowdedSystem):
         with self._link.alive(), suppress(*_GONE):
             return _title(self._link, self._link.window(int(window)))
         return ""
+
+    def last_touch(self) -> float | None:
+        self._presence.catch_up()
+        return super().last_touch()
+
+    def in_terminal(self) -> bool:
+        with self._link.alive():
+            return super().in_terminal() or programs.runs_a_terminal(self._link)
 
     def tooltip(self) -> Rect | None:
         link = self._link
