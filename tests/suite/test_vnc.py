@@ -19,6 +19,6 @@ class TestTigerVnc(Behaviour):
     def stage(self, desk, browser):
         with (
             Relay(desk.port, 0.1) as relay,
-            trueaim.connect(relay.target, allow_input=True) as desktop,
+            trueaim.connect(f"{relay.target}?keyboard=paste", allow_input=True) as desktop,
         ):
             yield PageStage(desktop, browser)
