@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 
 import pytest
 
@@ -79,6 +80,17 @@ def test_code_is_exact_and_the_clipboard_outlives_us(desk, browser, kind, data):
         assert browser.js("editor.getValue()") == CODE
         assert copied(desk, kind) == data
     assert copied(desk, kind) == data
+
+
+def test_the_clipboard_outlives_a_kill(desk, browser):
+    browser.show("<textarea id=field autofocus rows=9></textarea>")
+    copy(desk, b"mine", "UTF8_STRING")
+    program = f"import trueaim; trueaim.connect({desk.name!r}).type({CODE!r})"
+    agent = desk.spawn(sys.executable, "-c", program)
+    eventually(lambda: browser.js("field.value"))
+    agent.kill()
+    agent.wait()
+    eventually(lambda: copied(desk, "UTF8_STRING") == b"mine")
 
 
 def test_a_clipboard_that_cannot_be_saved_is_refused_before_any_key(desk, browser, desktop):

@@ -13,25 +13,48 @@ from trueaim.platforms.x11.selection import SECRET, Forms, Offer
 
 _KEEPER = """
 import pickle, sys
-from trueaim.platforms.x11.selection import Offer
-offer = Offer(*pickle.load(sys.stdin.buffer))
-print(flush=True)
-offer.wait()
+saved = sys.stdin.buffer.read()
+from trueaim.platforms.x11.selection import inherit
+inherit(*pickle.loads(saved))
 """
+
+
+class _Keeper:
+    """A process that offers the user's copy once we have gone, however we go."""
+
+    def __init__(self, display: str, forms: Forms) -> None:
+        self._process = process = start_python(_KEEPER, stdout=subprocess.PIPE)
+        assert process.stdin
+        with suppress(OSError), open(process.stdin.fileno(), "wb", closefd=False) as buffered:
+            pickle.dump((display, forms), buffered)
+
+    def dismiss(self) -> None:
+        with self._process:
+            self._process.kill()
+
+    def take_over(self) -> None:
+        """Like xclip, it then lasts until the next copy."""
+        process = self._process
+        assert process.stdin
+        assert process.stdout
+        process.stdin.close()
+        with process.stdout:
+            process.stdout.readline()
+        Thread(target=process.wait, name="trueaim-keeper", daemon=True).start()
 
 
 class Clipboard:
     def __init__(self, display: str) -> None:
         self._display = display
         self._offer: Offer | None = None
-        self._borrowed = False
-        """Whether our offer holds what someone else copied."""
+        self._keeper: _Keeper | None = None
+        """Stands by while our offer holds what someone else copied."""
 
     def read(self) -> str:
         return selection.read_text(self._display)
 
     def write(self, text: str) -> None:
-        self._offer, self._borrowed = Offer(self._display, selection.text_forms(text)), False
+        self._offer, self._keeper = Offer(self._display, selection.text_forms(text)), None
 
     @contextmanager
     def lend(self, text: str, pid: int | None) -> Iterator[Offer]:
@@ -44,7 +67,9 @@ class Clipboard:
                 "This text has to be pasted, and what the clipboard holds cannot be saved "
                 "meanwhile. Set the clipboard and paste instead.",
             ) from cause
-        self._borrowed |= not (self._offer and self._offer.open)
+        ours = self._offer and self._offer.open and not self._keeper
+        self._keeper = keeper = _Keeper(self._display, saved) if saved and not ours else None
+        dismiss = keeper.dismiss if keeper else lambda: None
         self._offer = offer = Offer(self._display, selection.text_forms(text) | SECRET, only=pid)
         late = pid  # A paste that is still on its way must not get the user's clipboard.
         try:
@@ -52,22 +77,14 @@ class Clipboard:
             late = None
         finally:
             if offer.open and saved:  # Unless someone has copied since.
-                self._offer = Offer(self._display, saved, not_yet=late)
+                self._offer = Offer(self._display, saved, not_yet=late, on_lost=dismiss)
+            else:
+                dismiss()
             offer.close()
 
     def close(self) -> None:
         if self._offer:
-            if self._borrowed and self._offer.open:
-                self._leave_with_keeper(self._offer.forms)
+            held = self._offer.open
             self._offer.close()
-
-    def _leave_with_keeper(self, forms: Forms) -> None:
-        """The user's copy must outlive us. Like xclip, this process ends at the next copy."""
-        keeper = start_python(_KEEPER, stdout=subprocess.PIPE)
-        assert keeper.stdin
-        assert keeper.stdout
-        with suppress(OSError), keeper.stdin, keeper.stdout:
-            with open(keeper.stdin.fileno(), "wb", closefd=False) as buffered:
-                pickle.dump((self._display, forms), buffered)
-            keeper.stdout.readline()
-        Thread(target=keeper.wait, name="trueaim-keeper", daemon=True).start()
+            if held and self._keeper:
+                self._keeper.take_over()

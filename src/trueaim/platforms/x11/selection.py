@@ -101,12 +101,18 @@ class Offer:
     """Holds the clipboard until someone else copies, or it is closed."""
 
     def __init__(
-        self, display: str, forms: Forms, only: int | None = None, not_yet: int | None = None
+        self,
+        display: str,
+        forms: Forms,
+        only: int | None = None,
+        not_yet: int | None = None,
+        on_lost: Callable[[], None] = lambda: None,
     ) -> None:
         """Serves no process but `only`, if given. Nor, at first, is the process `not_yet`."""
         self._link = link = Connection(display)
-        self.forms, self._only, self._not_yet = forms, only, not_yet
+        self._only, self._not_yet, self._on_lost = only, not_yet, on_lost
         self.open, self._made, self.taken_at = True, time.monotonic(), 0.0
+        self._given_up = False
         with link.alive():
             self._forms = {link.x.get_atom(target): form for target, form in forms.items()}
             self._owner = _window(link)
@@ -116,7 +122,7 @@ class Offer:
         self._thread.start()
 
     def close(self) -> None:
-        self.open = False
+        self._given_up, self.open = self.open, False
         self._thread.join(PATIENCE_SECS)
 
     def wait(self) -> None:
@@ -133,6 +139,8 @@ class Offer:
             link.x.sync()
             self._answer_all()
         self.open = False
+        if not self._given_up:
+            self._on_lost()
 
     def _answer_all(self) -> None:
         for notice in self._link.events():
@@ -164,6 +172,17 @@ class Offer:
             return self._link.pid(window) == self._only
         early = self._not_yet and time.monotonic() < self._made + WITHHOLD_SECS
         return not (early and self._link.pid(window) == self._not_yet)
+
+
+def inherit(display: str, forms: Forms) -> None:
+    """In a process of its own: offers a copy, unless there is another, and says so on stdout."""
+    with closing(Connection(display)) as link:
+        if link.x.get_selection_owner(link.x.get_atom("CLIPBOARD")):
+            return
+    offer = Offer(display, forms)
+    with suppress(OSError):  # Whoever started us may have been killed.
+        print(flush=True)
+    offer.wait()
 
 
 def _window(link: Connection) -> Any:
