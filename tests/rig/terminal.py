@@ -8,10 +8,10 @@ from tests.rig.desk import eventually
 
 
 class Terminal(AbstractContextManager):
-    def __init__(self, desk, geometry="80x24+40+40", program="xterm", echo=True):
+    def __init__(self, desk, geometry="80x24+40+40", program="xterm", echo=True, reader="cat"):
         self._desk, self._folder = desk, tempfile.TemporaryDirectory()
         self._typed, named = Path(self._folder.name, "typed"), Path(self._folder.name, "id")
-        script = 'stty -icanon -isig; : >"$0"; echo $WINDOWID >"$1"; exec cat >>"$0"'
+        script = f'stty -icanon -isig; : >"$0"; echo $WINDOWID >"$1"; exec {reader} >>"$0"'
         script = script if echo else f"stty -echo; {script}"
         options = {
             "xterm": ("-u8", "-geometry", geometry, "-e"),

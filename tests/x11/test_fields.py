@@ -1,6 +1,7 @@
 """Fields that work on the keys as they come, with the real libraries and no accessibility."""
 
 import os
+import shutil
 import subprocess
 import sys
 
@@ -140,3 +141,15 @@ def test_keys_that_never_show_stop_a_list_except_in_a_terminal(desk, browser, de
         desktop.screenshot()
         assert "unchanged" in desktop.steps(steps).text
         assert eventually(lambda: terminal.text == "x\n")
+
+
+def test_code_is_typed_in_a_terminal_unless_an_editor_would_indent_it(desk, desktop, tmp_path):
+    with Terminal(desk) as terminal:
+        desktop.type(CODE)
+        eventually(lambda: terminal.text == CODE)
+    (tmp_path / "vim").symlink_to(shutil.which("cat"))
+    with Terminal(desk, reader=tmp_path / "vim") as terminal:
+        desktop.wait(until="still")
+        desktop.screenshot()
+        assert desktop.perform("type", {"text": CODE}).refusal == "untypable"
+        assert terminal.text == ""

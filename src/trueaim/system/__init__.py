@@ -15,7 +15,7 @@ NOWHERE = Rect(0, 0, 0, 0)
 """The area of a window whose place the platform does not tell."""
 Meter = Callable[[], float]
 """The processor seconds that an application has used so far."""
-_TERMINALS = re.compile(
+TERMINALS = re.compile(
     r"term|onsole|ptyxis|tty\b|rxvt|tilix|powershell|\b(foot|cmd|pwsh|conhost)", re.I
 )
 
@@ -92,7 +92,7 @@ class System:
         """Whether a terminal has the focus, where a password prompt shows no keys."""
         focused = self.focused()
         with suppress(Unsupported):
-            return any(one.id == focused and _TERMINALS.search(one.app) for one in self.windows())
+            return any(one.id == focused and TERMINALS.search(one.app) for one in self.windows())
         return False
 
     def tooltip(self) -> Rect | None:

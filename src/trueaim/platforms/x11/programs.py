@@ -10,9 +10,13 @@ from Xlib import error
 from trueaim.input import Corrector
 from trueaim.platforms.shared.viewers import VIEWERS
 from trueaim.platforms.x11.connection import Connection
+from trueaim.system import TERMINALS
 
-_OWN_KEYS = re.compile(rf"term|onsole|ptyxis|emacs|vim|\.exe|{VIEWERS.pattern}", re.IGNORECASE)
+_MAY_INDENT = re.compile(rf"emacs|vim|\.exe|{VIEWERS.pattern}", re.IGNORECASE)
+_OWN_KEYS = re.compile(rf"{TERMINALS.pattern}|{_MAY_INDENT.pattern}", re.IGNORECASE)
 """Window classes in which ctrl+v is no paste, or pastes another machine's clipboard."""
+_EDITORS = re.compile(r"n?vim?(\.\w+)?|emacs\S*|hx|kak|micro|ipython3?")
+"""Programs that indent what they are typed in a terminal."""
 _OFFICE = re.compile("libreoffice-(writer|impress|draw|calc)")
 _MARKS = {
     "chromium": b".pak\n",
@@ -66,6 +70,17 @@ def runs_a_terminal(link: Connection) -> bool:
             program = psutil.Process(pid)
             ttys = {child.terminal() for child in program.children()}  # type: ignore[attr-defined, unused-ignore]
             return bool(ttys - {None, program.terminal()})  # type: ignore[attr-defined, unused-ignore]
+    return False
+
+
+def may_indent(link: Connection) -> bool:
+    """For a window that takes no paste."""
+    if _MAY_INDENT.search(focused_class(link)):
+        return True
+    with suppress(error.BadWindow, psutil.Error):
+        if pid := focused_pid(link):
+            inside = psutil.Process(pid).children(recursive=True)
+            return any(_EDITORS.fullmatch(program.name()) for program in inside)
     return False
 
 

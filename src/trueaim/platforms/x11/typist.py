@@ -8,7 +8,7 @@ from Xlib import X
 
 from trueaim.clock import Clock
 from trueaim.errors import Reason, Refused
-from trueaim.input import Shown, Stops, bursts, round_keys
+from trueaim.input import Shown, Stops, bursts, round_keys, would_be_indented
 from trueaim.platforms.shared.keysyms import keysym
 from trueaim.platforms.shared.viewers import need_characters
 from trueaim.platforms.x11 import programs
@@ -72,6 +72,8 @@ class Typist:
 
     def paste(self, text: str, shown: Shown) -> bool:
         if not programs.takes_paste(self._link):
+            if programs.may_indent(self._link):
+                raise would_be_indented()
             return False
         # In Tk a key replaces the selection, and a paste does not. In Calc a key starts an edit,
         # which is corrected when it ends.
