@@ -116,18 +116,18 @@ def test_a_paste_that_is_not_taken_is_told(desk, browser, desktop):
     assert copied(desk, "UTF8_STRING") == b"kept"
 
 
-@pytest.mark.parametrize("caret", ["auto", "transparent"])
-def test_a_paste_that_a_page_blocks_stops_a_list(browser, desktop, caret):
+@pytest.mark.parametrize("code", [CODE.rstrip(), '{\n  "a": [1, 2]\n}\n'], ids=["caret", "signs"])
+def test_a_paste_that_a_page_blocks_stops_a_list(browser, desktop, code):
     complain = "says.append(`Pasting is not allowed`); style.outline = `3px solid red`"
     browser.show(f"""<p id=says></p><textarea id=field autofocus rows=9 cols=50
-    style='caret-color:{caret}' onpaste='if (!window.allowed) {{ {complain}; return false }}'>""")
-    steps = [{"action": "type", "text": CODE}, {"action": "press", "keys": "f9"}]
+    onpaste='if (!window.allowed) {{ {complain}; return false }}'>""")
+    steps = [{"action": "type", "text": code}, {"action": "press", "keys": "f9"}]
     result = desktop.perform("steps", {"steps": steps})
     assert (result.refusal, result.facts["steps"][1]["ran"]) == ("untypable", False)
     browser.js("allowed = true; field.value = ''")
     desktop.screenshot()
     desktop.steps(steps)
-    assert browser.js("field.value") == CODE
+    assert browser.js("field.value") == code
 
 
 def test_keys_that_never_show_stop_a_list_except_in_a_terminal(desk, browser, desktop):

@@ -1,7 +1,7 @@
 """Whether text has shown on the screen. A page may block a paste, and still redraw something."""
 
 import re
-from contextlib import suppress
+from collections import Counter
 from functools import partial
 
 import cv2
@@ -9,16 +9,15 @@ import numpy as np
 
 from trueaim.aim import ink
 from trueaim.aim.geometry import Rect
-from trueaim.aim.pixels import Pixels, Screen
-from trueaim.errors import Unsupported
+from trueaim.aim.pixels import Sample, Screen
 from trueaim.loop import read_back
 from trueaim.loop.call import Call
 from trueaim.loop.guards.caret import BLINK_SECS
 from trueaim.loop.guards.surprise import Surprise
 from trueaim.loop.watch import EffectWatch
+from trueaim.reading.reader import SURE, Phrase
 
 LATE_SECS = 2.0
-FARTHEST_SHIFT = 200
 MOST_READ = 8
 _LOOK_ALIKES = str.maketrans("l10", "iio")
 
@@ -28,21 +27,25 @@ def has_shown(call: Call, watch: EffectWatch, before: Screen, text: str) -> bool
     clock, mirror = call.session.clock, call.session.mirror
     blinks = partial(mirror.history.since, clock.now(), carets=True)
 
-    def at_caret() -> bool:
-        return _ends_at(blinks()[-1].box, text, before, mirror.live)
-
-    def elsewhere() -> bool:
-        with suppress(Unsupported):
-            if _is_legible(text):
-                return _can_be_read(call, watch, before, text)
-        return not blinking and bool(_new_phrases(watch, before))
-
     # After a last line break, what is above the caret may as well be outside the field.
     ends_line = text.rstrip(" \t").endswith("\n")
     blinking = not ends_line and clock.wait_for(blinks, BLINK_SECS, watch.pause)
-    if clock.wait_for(at_caret if blinking else elsewhere, LATE_SECS, watch.pause, every=0.1):
-        return True
-    return read_back.went_right(call, text) or elsewhere()
+
+    def seen() -> bool:
+        fresh, moved = _new_phrases(watch, before)
+        end = _ink_at(blinks()[-1].box, text, before, mirror.live) if blinking else None
+        if lines := "\n" in text:
+            # A complaint above the field pushes it down, with the letter that began the text.
+            fresh = list(filter(ink.is_words, fresh))
+        if end and (not lines or any(map(end.overlaps, fresh))):
+            return True
+        if _is_legible(text):
+            return _spell(_read(call, fresh + moved), text)
+        # Signs and most scripts cannot be read, but a complaint in plain words can be set aside.
+        return (lines or not blinking) and not all(map(_is_plain, _read(call, fresh)))
+
+    shown = clock.wait_for(seen, LATE_SECS, watch.pause, every=0.1)
+    return shown or read_back.went_right(call, text)
 
 
 def need_in_list(call: Call) -> None:
@@ -62,13 +65,11 @@ def need_in_list(call: Call) -> None:
     call.surprise = call.surprise or Surprise("the text did not show", shows_late)
 
 
-def _ends_at(caret: Rect, text: str, before: Screen, after: Screen) -> bool:
+def _ink_at(caret: Rect, text: str, before: Screen, after: Screen) -> Rect | None:
+    """Where the text should end, if there is new ink there."""
     line, blanks = caret.height, len(text) - len(text.rstrip())
     end = caret.grow((3 + blanks) * line, 0).clip(after.monitor_at(caret.centre))
-    if not _has_new_ink(end, line, before, after, caret):
-        return False
-    # A complaint above the field pushes what it holds down. Rows of dots are alike anyway.
-    return "\n" not in text or not _has_moved(end, caret, before, after)
+    return end if _has_new_ink(end, line, before, after, caret) else None
 
 
 def _has_new_ink(
@@ -76,7 +77,8 @@ def _has_new_ink(
 ) -> bool:
     """Edges where there were none. A new colour or border brings no such edges but lines."""
     around = area.grow(2 * line).clip(after.monitor_at(area.centre))
-    old, (down, across) = _edges(before, around), ink.steps(after.crop(around).grey().pixels)
+    old = cv2.max(*ink.steps(before.crop(around).grey().pixels))
+    down, across = ink.steps(after.crop(around).grey().pixels)
     lines = ink.runs((down >= ink.FAINTEST_LINE) & (across < ink.FAINTEST_LINE), 2 * line + 1, 1)
     lines |= ink.runs(across >= ink.FAINTEST_LINE, 1, line | 1)
     new = (cv2.max(down, across) >= 2 * ink.FAINTEST_INK) & (old < ink.FAINTEST_LINE)
@@ -86,32 +88,43 @@ def _has_new_ink(
     return bool(new[area.within(around)].any())
 
 
-def _edges(screen: Screen, area: Rect) -> Pixels:
-    return cv2.max(*ink.steps(screen.crop(area).grey().pixels))
+def _new_phrases(watch: EffectWatch, before: Screen) -> tuple[list[Rect], list[Rect]]:
+    """Those that have come, and those that may only have moved. Each list has the widest first."""
+    after, fresh, moved = watch.evidence.screen, list[Rect](), list[Rect]()
+    changed = [place.box for place in watch.evidence.places]
+    for monitor in after.planes:
+        if boxes := list(filter(monitor.overlaps, changed)):
+            area = Rect.hull(boxes).grow(2 * ink.SMALLEST_TEXT).clip(monitor)
+            old, new = before.crop(area).grey(), after.crop(area).grey()
+            known = Counter(_shape(old, box) for box in ink.phrases(old))
+            for box in sorted(ink.phrases(new), key=lambda box: box.y):
+                known[shape := _shape(new, box)] -= 1
+                if _has_new_ink(box, 2 * box.height, before, after):
+                    (fresh if known[shape] < 0 else moved).append(box)
+    return sorted(fresh, key=lambda box: -box.width), sorted(moved, key=lambda box: -box.width)
 
 
-def _has_moved(area: Rect, caret: Rect, before: Screen, after: Screen) -> bool:
-    part = max(area.minus(caret.grow(2)), key=lambda box: _edges(after, box).sum())
-    column = before.crop(part.grow(0, FARTHEST_SHIFT)).grey().pixels
-    return bool(cv2.matchTemplate(column, after.crop(part).grey().pixels, cv2.TM_SQDIFF).min() < 99)
+def _shape(picture: Sample, box: Rect) -> tuple[tuple[int, int], bytes]:
+    return box.size, picture.crop(box).pixels.tobytes()
 
 
-def _new_phrases(watch: EffectWatch, before: Screen) -> list[Rect]:
-    after = watch.evidence.screen
-    areas = (after.crop(place.box.grow(ink.SMALLEST_TEXT)) for place in watch.evidence.places)
-    found = {box for area in areas for box in ink.phrases(area.grey())}
-    return [box for box in found if _has_new_ink(box, 2 * box.height, before, after)]
-
-
-def _can_be_read(call: Call, watch: EffectWatch, before: Screen, text: str) -> bool:
-    wanted, seen = _fragments(text), set[str]()
-    boxes = sorted(_new_phrases(watch, before), key=lambda box: -box.width)[:MOST_READ]
+def _read(call: Call, boxes: list[Rect]) -> list[Phrase]:
+    """The first few. One that cannot be read has no text."""
+    boxes, read = boxes[:MOST_READ], list[Phrase]()
     for display in call.session.displays:
         if within := list(filter(display.overlaps, boxes)):
-            for phrase in call.reader.phrases(call.session.grey(display), within=within):
-                read = _fragments(phrase.text)
-                seen |= read & wanted if 2 * len(read & wanted) > len(read) else set()
+            read += call.reader.phrases(call.session.grey(display), within=within)
+    return read + [Phrase("", box) for box in boxes if not any(box.overlaps(p.area) for p in read)]
+
+
+def _spell(phrases: list[Phrase], text: str) -> bool:
+    wanted, readings = _fragments(text), (_fragments(phrase.text) for phrase in phrases)
+    seen = {one for read in readings if 2 * len(read & wanted) > len(read) for one in read & wanted}
     return len(seen) > min(5, len(wanted) // 3)
+
+
+def _is_plain(phrase: Phrase) -> bool:
+    return phrase.certainty >= SURE and _is_legible(phrase.text)
 
 
 def _is_legible(text: str) -> bool:
