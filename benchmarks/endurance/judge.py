@@ -1,15 +1,6 @@
 """Decides whether what the page saw is what the calls asked for, and whether use is flat."""
 
-from statistics import median
-
-# A thread that has been told to end may linger, so it is the floor that a leak raises.
-LEVELS = {
-    "megabytes": (median, 10),
-    "threads": (min, 0),
-    "descriptors": (min, 0),
-    "children": (min, 0),
-}
-"""How each is summed up, and by how much that may rise."""
+SLACK = {"megabytes": 10, "threads": 0, "descriptors": 0, "children": 0}
 
 
 def accounts_for(calls, events):
@@ -39,15 +30,12 @@ def _ends(call, events, start):
 
 
 def levels(samples):
-    """Each measure in the three tenths after the first, in which the store of frames fills, and in
-    the last three."""
+    """Each measure's least in the three tenths after the first, in which the store of frames fills,
+    and in the last three. Screens and threads come and go, but a leak raises the floor."""
     tenth = len(samples) // 10
     parts = samples[tenth : 4 * tenth], samples[-3 * tenth :]
-    return {
-        name: [level(sample[name] for sample in part) for part in parts]
-        for name, (level, _) in LEVELS.items()
-    }
+    return {name: [min(sample[name] for sample in part) for part in parts] for name in SLACK}
 
 
 def grew(name, early, late):
-    return late > early + LEVELS[name][1]
+    return late > early + SLACK[name]

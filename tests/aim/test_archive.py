@@ -29,3 +29,12 @@ def test_past_the_budget_a_picture_is_known_only_where_the_screen_is_still_the_s
     now.pixels[5, 5] ^= 1
     assert archive.bytes <= PICTURES * AREA.area
     assert archive.get(tiles, now)[1] == [Rect(-256, 0, TILE, TILE)]
+
+
+def test_tiles_that_no_kept_picture_has_are_dropped():
+    archive = Archive(10**7)
+    kept = archive.put(noise(0))
+    size = archive.bytes
+    archive.put(noise(1))
+    archive.keep_only([kept])
+    assert (archive.bytes, archive.get(kept, noise(2))[1]) == (size, [])

@@ -1,6 +1,7 @@
 """Keeps many grey pictures of a screen in little memory."""
 
 from collections import OrderedDict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,6 +43,10 @@ class Archive:
         while self.bytes > self._budget:
             self.bytes -= len(self._packed.popitem(last=False)[1])
         return tiles
+
+    def keep_only(self, pictures: Iterable[list[Tile]]) -> None:
+        for tile in self._packed.keys() - set().union(*pictures):
+            self.bytes -= len(self._packed.pop(tile))
 
     def get(self, tiles: list[Tile], now: Sample) -> tuple[Sample, list[Rect]]:
         """The picture, and the areas of it that are lost. `now` shows the same area today, and

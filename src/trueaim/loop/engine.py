@@ -1,6 +1,7 @@
 """The loop's one entrance. Every interface comes through here, one action at a time."""
 
 import atexit
+import gc
 import logging
 import math
 import threading
@@ -371,6 +372,8 @@ class Engine:
         displays = displays or self._displays(self._backend)
         if self.session is None or self.session.displays != displays:
             self._end_session()
+            if self._frame_store.retired:
+                gc.collect()  # The last session is full of cycles, which hold whole screens.
             self.session = Session(
                 self._backend, displays, self._frame_store, self._clock, self._policy
             )

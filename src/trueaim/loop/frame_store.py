@@ -5,6 +5,7 @@ from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from typing import Any
 
 from trueaim.aim.archive import Archive, Tile
 from trueaim.aim.frames import Frame, Grid
@@ -15,6 +16,8 @@ from trueaim.errors import Reason, Refused
 
 MOST_FRAMES, MOST_IDS = 200, 5000
 UNPACKED_FRAMES = 3
+SWEEP_EVERY = 50
+"""Frames between two sweeps for tiles that only expired frames had."""
 ARCHIVE_BYTES = 12_000_000
 _LETTERS = "bcdfghjkmnpqrstvwxyz"
 
@@ -50,8 +53,8 @@ class FrameStore:
         self._unpacked: list[FramePixels] = []
         self._archive = Archive(ARCHIVE_BYTES)
         self._packer = ThreadPoolExecutor(1, "trueaim-frames")
-        self._packing: Future[list[Tile]] | None = None
-        self._retired_through = 0
+        self._packing: Future[Any] | None = None
+        self._retired_through = self._swept = 0
         self.serial = 0
         self.current: str | None = None
         self.last_screenshot: str | None = None
@@ -87,6 +90,12 @@ class FrameStore:
                 self._packing = pixels.tiles = self._packer.submit(self._archive.put, pixels.whole)
                 pixels.whole = None
         self._unpacked = [pixels for pixels in self._unpacked if pixels.whole]
+        if self.serial >= self._swept + SWEEP_EVERY:
+            self._swept = self.serial
+            kept = [stored.pixels.tiles for stored in self._frames.values()]
+            self._await_packing()
+            live = (tiles.result() for tiles in kept if tiles)
+            self._packing = self._packer.submit(self._archive.keep_only, live)
 
     def seen(
         self, stored: StoredFrame, grab: Callable[[Rect], Sample]
