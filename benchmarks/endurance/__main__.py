@@ -31,7 +31,7 @@ from benchmarks.endurance.stage import Stage, VncStage
 from benchmarks.endurance.tally import Tally
 from tests.rig.mcp import RawServer
 
-SAMPLES = 40
+SAMPLES = 60
 
 
 def endure(one, tally, total, over):

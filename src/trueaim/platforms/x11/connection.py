@@ -159,6 +159,9 @@ class Connection:
     def close(self) -> None:
         with contextlib.suppress(error.ConnectionClosedError, OSError):
             self.x.close()
+        # Each copy opens a connection. Its cycles are freed late, and these are most of its size.
+        for screen in self.x.display.info.roots:
+            screen.allowed_depths.clear()
 
     def _frozen(self) -> Unavailable:
         return Unavailable(
