@@ -14,6 +14,8 @@ Stops = Container[int]
 """Places in a text, each counted by the characters before it."""
 Shown = Callable[[], bool]
 """Waits for the screen to show the keys sent since it was last called. False if it does not."""
+ASKING_SECS = 0.15
+"""A browser may ask for the clipboard several times in one paste."""
 
 
 class Input(ABC):

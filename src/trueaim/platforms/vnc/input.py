@@ -8,6 +8,7 @@ from trueaim.aim.geometry import Point
 from trueaim.clock import Clock
 from trueaim.errors import Reason, Refused, Unsupported
 from trueaim.input import (
+    ASKING_SECS,
     Button,
     Direction,
     Input,
@@ -26,8 +27,6 @@ from trueaim.platforms.vnc.system import PATIENCE_SECS, VncSystem
 BURST = 32
 SCAN_CODE_BURST = 2
 """An emulated keyboard holds 16 codes until its guest reads them, and drops the rest."""
-ASKING_SECS = 0.15
-"""A browser may ask for the clipboard several times in one paste."""
 _NO_PASTE = (
     "This text has to be pasted, and the far clipboard cannot be saved meanwhile, so none was "
     "sent. Set the clipboard and press shift+insert, or have the user add ?keyboard=paste to the "

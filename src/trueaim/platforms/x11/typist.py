@@ -8,7 +8,7 @@ from Xlib import X
 
 from trueaim.clock import Clock
 from trueaim.errors import Reason, Refused
-from trueaim.input import Shown, Stops, bursts, round_keys, would_be_indented
+from trueaim.input import ASKING_SECS, Shown, Stops, bursts, round_keys, would_be_indented
 from trueaim.platforms.shared.keysyms import keysym
 from trueaim.platforms.shared.viewers import need_characters
 from trueaim.platforms.x11 import programs
@@ -22,8 +22,6 @@ from trueaim.platforms.x11.selection import Offer
 
 BURST = 64
 _BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]+")
-ASKING_SECS = 0.15
-"""A browser may ask for the clipboard several times in one paste."""
 
 
 class Typist:
