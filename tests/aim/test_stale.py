@@ -4,11 +4,12 @@ import cv2
 import numpy as np
 import pytest
 
+from trueaim.aim import boxes
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Sample
 from trueaim.aim.relocate import relocate
 from trueaim.aim.stale import why_stale
-from trueaim.aim.stale.witnesses import Witnesses
+from trueaim.aim.stale.witnesses import OwnChange, Witnesses
 from trueaim.aim.target import Target
 
 AREA = Rect(0, 0, 700, 300)
@@ -218,3 +219,58 @@ def test_no_other_place_is_given_for_a_target_that_has_not_moved():
     now = page(("Add files", 100, 100), ("Add files", 400, 220))
     assert relocate(Target(seen, Point(130, 95)), now) is None
     assert relocate(Target(seen, Point(130, 95)), page(("Add files", 400, 220))) == (430, 215)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "gone"),
+    [
+        ("Boris", "Chen", True),
+        ("Ana", "Omar", True),
+        ("0:09", "0:19", False),
+        ("41.5", "39.8", False),
+    ],
+)
+def test_only_a_figure_may_keep_a_beat_above_a_button(old, new, gone):
+    seen, now = (page((words, 200, 120), ("Approve", 200, 160)) for words in (old, new))
+    known = Witnesses(movement=lambda _: "beat")
+    assert bool(why_stale(Target(seen, Point(225, 155)), now, known)) == gone
+
+
+def test_a_window_that_has_lost_the_focus_is_not_covered():
+    box = Rect(200, 120, 130, 32)
+    seen = button("32457", box, 0.5)
+    faded = Sample(AREA, (247 - (250 - seen.pixels.astype(int)) // 2).astype(np.uint8))
+    target = Target(seen, box.centre)
+    assert not why_stale(target, faded, Witnesses(same_focus=False))
+    assert why_stale(target, faded, Witnesses())
+
+
+def test_a_toolbars_item_is_not_its_neighbours():
+    def toolbar(second):
+        grey = page(("Compose", 130, 105), (second, 236, 105), ("Folder and words", 90, 140)).pixels
+        for x in (112, 218):
+            cv2.drawMarker(grey, (x, 100), 20, cv2.MARKER_STAR, 20)
+        return Sample(AREA, grey)
+
+    assert Target(toolbar("Reply"), Point(160, 100)).label[0].right < 205
+
+
+def test_a_control_that_our_hover_brings_back_is_as_it_was():
+    seen, hidden = page(("Playlist", 300, 150), ("Words", 60, 40)), page(("Words", 60, 40))
+    lit = Sample(
+        AREA, seen.pixels - 12 * (np.arange(AREA.height) // 40 == 3).astype(np.uint8)[:, None]
+    )
+    known = Witnesses(own=[OwnChange("hover", 0, hidden, lit)])
+    assert not why_stale(Target(seen, Point(325, 145)), lit, known)
+
+
+def test_buttons_drawn_more_boldly_are_no_new_panel():
+    def buttons(shade, last):
+        grey = page(("Cancel", 215, 125), (last, 215, 170)).pixels
+        for y in (105, 150):
+            cv2.rectangle(grey, (200, y), (300, y + 32), shade)
+        return Sample(AREA, (grey // 2 + 125) if shade > 150 else grey)
+
+    box, old = Rect(200, 105, 101, 78), buttons(200, "Save")
+    assert not boxes.is_panel(box, old, buttons(120, "Save"))
+    assert boxes.is_panel(box, old, buttons(120, "Discard"))

@@ -20,6 +20,8 @@ class Firefox(AbstractContextManager):
         lines = (f'user_pref("{name}", {json.dumps(to)});\n' for name, to in PREFERENCES.items())
         (profile / "user.js").write_text("".join(lines))
         env = desk.env | {"HOME": str(profile), "MOZ_CRASHREPORTER_DISABLE": "1"} | env
+        # A bus of its own making would start a portal, which leaves a mount in the profile.
+        env.setdefault("DBUS_SESSION_BUS_ADDRESS", "disabled:")
         command = ("firefox-esr", "--marionette", "--no-remote", "--profile", profile)
         self.process = desk.spawn(*command, "--width", "900", "--height", "700", env=env)
         named = profile / "MarionetteActivePort"

@@ -114,3 +114,14 @@ def test_a_tall_mark_does_not_join_the_lines_beside_it():
 )
 def test_only_a_remark_of_several_words_is_dropped(text, bare):
     assert matching.without_remark(text) == bare
+
+
+@pytest.mark.parametrize(("icon", "words"), [(True, "Cancel"), (False, "XPath")])
+def test_a_cross_that_touches_its_words_is_no_letter(icon, words):
+    image = Image.new("L", (200, 60), 240)
+    draw = ImageDraw.Draw(image)
+    for top, bottom in [(18, 35), (35, 18)] * icon:
+        draw.line([(24, top), (37, bottom)], 60, 3)
+    draw.text((40, 20), words, 0, ImageFont.truetype("DejaVuSans.ttf", 13))
+    [found] = Reader().phrases(Sample(Rect(0, 0, *image.size), np.array(image)))
+    assert matching.reads_as(found.text, words)

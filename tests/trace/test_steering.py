@@ -233,10 +233,7 @@ def test_a_list_is_one_turn(open_page, listed):
     assert page.all("#list .run") == ["Turn 2: a list of 4 steps"]
     assert page.all(".row.listed .number") == ["2", "3", "4", "5"]
     assert page.all("#filters .tally") == ["5", "1", "1"]
-    assert (
-        page.text("#totals")
-        == f"1 run: 4 actions in 2 turns, {29 * 18 * 2 + 22 * 14:,} image tokens"
-    )
+    assert page.text("#totals") == f"1 run: 4 actions in 2 turns, {29 * 18 * 2:,} image tokens"
     assert "Step 4 never ran" in page.text("#details")
     page.press("k")
     assert "effect" in page.all(".lanes b")

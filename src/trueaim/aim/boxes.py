@@ -52,7 +52,11 @@ def is_panel(box: Rect, old: Sample, new: Sample) -> bool:
     differs = cv2.absdiff(old.crop(inside).pixels, new.crop(inside).pixels) > 4
     # The rings of two fields, one fading and one coming, make a tall box with only lines across it.
     upright = ink.runs(differs, 1, 5)
-    return bool(np.count_nonzero(upright.any(axis=0)) > WIDEST_CARET)
+    if np.count_nonzero(upright.any(axis=0)) <= WIDEST_CARET:
+        return False
+    # A window that becomes active draws its buttons more boldly, round the same words.
+    words = ink.phrases(new.crop(box))
+    return box == new.area or not words or not all(ink.stays(one, new, old) for one in words)
 
 
 def share_a_field(picture: Sample, point: Point, caret: Rect) -> bool:

@@ -6,7 +6,7 @@ Hover, focus and selection change colours and draw lines. They leave the ink as 
 import cv2
 import numpy as np
 
-from trueaim.aim.geometry import Rect
+from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Pixels, Sample
 
 FAINTEST_LINE, FAINTEST_INK = 6, 16
@@ -65,6 +65,15 @@ def phrases(sample: Sample) -> list[Rect]:
 def is_words(phrase: Rect) -> bool:
     """An icon, a sign and a scrap of a picture are not."""
     return phrase.width > 1.6 * phrase.height and phrase.height >= SMALLEST_TEXT
+
+
+def has_small_letters(grey: Pixels) -> bool:
+    """Digits are all of one height, and their stops and commas far lower."""
+    paper = np.full_like(grey, int(np.median(grey)))
+    contrast = cv2.absdiff(grey, paper)
+    marks = pieces((contrast > contrast.max() // 2).view(np.uint8))
+    tallest = max((mark.height for mark in marks), default=0)
+    return sum(0.55 < m.height / tallest < 0.85 and m.width > 0.5 * m.height for m in marks) > 1
 
 
 def is_drawing(phrase: Rect, line: int) -> bool:
@@ -127,7 +136,9 @@ def same(old: Pixels, new: Pixels) -> bool:
     """Whether two pictures of one phrase differ only in colours, an underline or a caret."""
     if not old.size or np.array_equal(old, new):
         return True
-    if _without_lines((cv2.absdiff(old, new) > FAINTEST_INK).view(np.uint8)).sum() < 2:
+    strong = (cv2.absdiff(old, new) > FAINTEST_INK).view(np.uint8)
+    # No letter is one column wide, but any part of a caret is.
+    if np.count_nonzero(strong.any(axis=0)) <= 1 or _without_lines(strong).sum() < 2:
         return True
     border = np.concatenate([old[0], old[-1], old[:, 0], old[:, -1]])
     was, old_colours = _strokes(old, float(np.median(border)))
@@ -155,7 +166,15 @@ def stays(box: Rect, old: Sample, new: Sample, dx: int = 0, dy: int = 0) -> bool
     return len(parts) > 1 and all(_stays_whole(part, old, new, dx, dy) for part in parts)
 
 
-def _parts(box: Rect, picture: Sample) -> list[Rect]:
+def item_at(point: Point, phrase: Rect, picture: Sample, line: int) -> Rect:
+    """Icons join their neighbours across wide gaps, so a whole toolbar may be one phrase."""
+    if phrase.height <= 1.25 * line or is_drawing(phrase, line) or not is_words(phrase):
+        return phrase
+    items = _parts(phrase, picture, gap=round(0.6 * line))
+    return min(items, key=lambda item: item.distance(point), default=phrase)
+
+
+def _parts(box: Rect, picture: Sample, gap: int = 2) -> list[Rect]:
     """A phrase's words and icons."""
     around = picture.crop(box.grow(3))
     if not box.overlaps(picture.area):
@@ -163,7 +182,8 @@ def _parts(box: Rect, picture: Sample) -> list[Rect]:
     ink = Sample(around.area, _ink(around.pixels)).crop(box)
     columns = np.flatnonzero(ink.pixels.any(axis=0))
     parts = []
-    for run in np.split(columns, np.flatnonzero(np.diff(columns) > 2) + 1) if len(columns) else ():
+    breaks = np.flatnonzero(np.diff(columns) > gap) + 1
+    for run in np.split(columns, breaks) if len(columns) else ():
         part = Rect(*cv2.boundingRect(ink.pixels[:, run[0] : run[-1] + 1]))
         if part.width > 3 or part.height < TALLEST_STEM:
             parts.append(part.shift(ink.area.x + int(run[0]), ink.area.y))

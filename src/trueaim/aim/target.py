@@ -80,16 +80,19 @@ class Target:
         closed = inside.covers(room) and min(room.size) > 5 and self._fits(room, LARGEST_CONTROL)
         self.box = room if closed else None
         """The outline round it, if it has one."""
-        self.label = self.label_among(near)
+        self.label = self.label_among(near, seen)
         self.area = Rect.hull([*self.label, self.box or point.around(self.line, self.line)])
 
-    def label_among(self, phrases: list[Rect]) -> list[Rect]:
+    def label_among(self, phrases: list[Rect], picture: Sample) -> list[Rect]:
         """Those at the point, and the nearest in its outline."""
         inside = [p for p in phrases if self.box and self.box.grow(2).holds(p.centre)]
         nearest = min(inside, key=lambda phrase: phrase.distance(self.point), default=None)
         near = [p for p in phrases if p == nearest or p.distance(self.point) <= self.line / 2]
         # The box of a drawing, such as a wallpaper's pattern, may take in words that lie over it.
-        return [p for p in near if p.height <= LARGEST_CONTROL[1] * self.line] or near
+        near = [p for p in near if p.height <= LARGEST_CONTROL[1] * self.line] or near
+        if self.box and self.box.width < BESIDE_LINES * self.line:
+            return near
+        return [ink.item_at(self.point, phrase, picture, self.line) for phrase in near]
 
     def context(self, now: Sample) -> Context:
         """`now` may show look-alikes that have come since."""
@@ -199,12 +202,14 @@ class Target:
             return False
         row = area.grow(BESIDE_LINES * line, 0)
         beside = [phrase for phrase in self.phrases if row.covers(_midline(phrase))]
-        if self._list_pitch(row) or any(phrase.width > 8 * line for phrase in beside):
+        prose = any(p.width > 8 * line and p.height <= 1.3 * line for p in beside)
+        if prose or self._list_pitch(row):
             return False
         # A calendar's days stand in columns too. An icon has only its caption.
         around = [p for p in self.phrases if abs(p.centre.y - area.centre.y) < 10 * line]
         depths = (sum(abs(p.centre.x - item.centre.x) <= 2 for p in around) for item in beside)
-        return len(beside) >= BAR_ITEMS and median(depths) <= 2
+        items = sum(1 + phrase.width // (4 * phrase.height) for phrase in beside)
+        return len(beside) > 2 and items >= BAR_ITEMS and median(depths) <= 2
 
     def outline_kept(self, box: Rect, now: Sample) -> bool:
         around = box.grow(2).clip(self.seen.area).clip(now.area)

@@ -52,6 +52,9 @@ class InputDriver:
 
     def glide(self, path: Sequence[Point], pause: Pause) -> None:
         """Applications drop a drag that jumps, so this passes through the points between."""
+        # A drawing program may begin its shape at the first move, and not at the press.
+        self.move(Point(*(a + (b > a) - (b < a) for a, b in zip(*path[:2], strict=True))))
+        pause(GLIDE_STEP_SECS)
         for start, end in pairwise(path):
             steps = max(2, GLIDE_STEPS // (len(path) - 1))
             for step in range(1, steps + 1):

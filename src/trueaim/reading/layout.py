@@ -82,8 +82,7 @@ def stacks(pieces: list[Rect]) -> Iterator[tuple[Rect, Rect]]:
 
 def without_underline(words: Pixels, paper: int) -> Pixels:
     """The line under a menu's hot key turns an F into an E."""
-    contrast = cv2.absdiff(words, np.full_like(words, paper))
-    marks = ink.pieces((contrast > contrast.max() // 2).view(np.uint8))
+    marks = ink.pieces(_inked(words, paper, 2))
     letters = [mark for mark in marks if 3 * mark.height > len(words)]
     if not letters or words.shape[1] < 1.2 * len(words):
         return words
@@ -93,6 +92,22 @@ def without_underline(words: Pixels, paper: int) -> Pixels:
         if under and mark.y > base and mark.width >= 3 * mark.height:
             words[max(base, mark.y - 1) : mark.bottom + 1, mark.x : mark.right] = paper
     return words
+
+
+def without_icon(words: Pixels) -> Pixels:
+    """Less a first mark that is far taller than the next, as a cross that touches `Cancel` is."""
+    paper, words = int(words[0, 0]), words.copy()
+    marks = sorted(ink.pieces(_inked(words, paper, 4)))
+    if len(marks) > 1 and marks[0].height > 1.25 * marks[1].height:
+        words[:, : marks[0].right] = paper
+    return words
+
+
+def _inked(words: Pixels, paper: int, faintest: int) -> Pixels:
+    """Where the contrast is over that fraction of the strongest."""
+    contrast = cv2.absdiff(words, np.full_like(words, paper))
+    inked: Pixels = (contrast > contrast.max() // faintest).view(np.uint8)
+    return inked
 
 
 def _edges(grey: Pixels) -> tuple[Pixels, Pixels]:
@@ -147,10 +162,10 @@ def _continues(line: list[Rect], mark: Rect) -> bool:
         last = line[-2]  # A comma or a dash does not say where the line is.
     shared = min(last.bottom, mark.bottom) - max(last.y, mark.y)
     if 2 * min(last.height, mark.height) < max(last.height, mark.height):
-        # A dot or a comma goes with what is far taller. A word does not.
+        # A dot or a comma goes with what is far taller. A letter does not.
         small = min(last, mark, key=lambda one: one.height)
-        word = small.height >= LOWEST and small.width > 1.5 * small.height
-        return not word and shared >= -max(last.height, mark.height) // 8
+        letter = small.height >= LOWEST and small.width > 0.6 * small.height
+        return not letter and shared >= -max(last.height, mark.height) // 8
     return 2 * shared > min(last.height, mark.height)
 
 

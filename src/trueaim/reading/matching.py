@@ -55,7 +55,7 @@ def asserts(text: str, words: str) -> bool:
 
 def stands_in(text: str, label: str) -> bool:
     """Whether the label is a clause of the text, or several words of it."""
-    clauses = re.split(r"[,;:()]|\.\s|\s[-–—|·]\s", text)
+    clauses = re.split(r"[,;:(){}=]|\.\s|\s[-–—|·]\s", text)
     return any(reads_as(c, label) for c in clauses) or (" " in label and contains(text, label))
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -121,10 +122,19 @@ def _read_line(line: Pixels) -> Reading:
     first = recogniser.recognise(line)
     if len(first.text) == 1 or line.shape[1] < 1.3 * len(line):
         return recogniser.as_a_sign(line) or first
+    if re.match("[Xx][A-Za-z]", first.text):
+        first = recogniser.recognise(line := layout.without_icon(line))
     if first.certainty >= BEYOND_DOUBT:
         return first
     # Narrow letters side by side may be taken for one.
-    return max(first, recogniser.recognise(line, 1.3), key=lambda reading: reading.certainty)
+    second = recogniser.recognise(line, 1.3)
+    shorter, longer = sorted((first, second), key=lambda reading: len(reading.text))
+    # The model drops a letter far more often than it invents one.
+    rest = iter(longer.text)
+    dropped = shorter.text != longer.text and all(letter in rest for letter in shorter.text)
+    if dropped and longer.certainty >= SURE:
+        return longer
+    return max(first, second, key=lambda reading: reading.certainty)
 
 
 def _cut(grey: Pixels, piece: Rect) -> Pixels:

@@ -24,6 +24,10 @@ def veiled(found: Differences) -> bool:
     shades = found.seen.crop(face).pixels[found.differs.crop(face).pixels == 0]
     if np.count_nonzero((shades > MIDDLE[0]) & (shades < MIDDLE[1])) > 0.1 * face.area:
         return False
+    paper = (np.median(picture.crop(near).pixels) for picture in (found.seen, found.now))
+    # A window that loses the focus fades its text too, but hardly its background.
+    if not found.known.same_focus and abs(np.subtract(*paper)) <= ink.FAINTEST_LINE:
+        return False
     everywhere = cv2.countNonZero(found.differs.pixels) > 0.9 * found.area.area
     if not everywhere and _inverted(found, target.area.grow(15 * target.line, 2 * target.line)):
         return False
@@ -35,8 +39,7 @@ def veiled(found: Differences) -> bool:
     if share > 0.7 and cv2.countNonZero(found.differs.pixels) > 0.4 * found.area.area:
         corners = (Rect(x, near.centre.y, 9, 9) for x in (near.x, near.right - 9))
         return any(found.known.movement(corner) != "animation" for corner in corners)
-    # A window that loses the focus fades its text too, but keeps its background.
-    if not share or (share < 0.5 and not found.known.same_focus):
+    if not share:
         return False
     was, now = (cv2.max(*ink.steps(s.crop(near).pixels)) for s in (found.seen, found.now))
     edges = (was >= 3 * ink.FAINTEST_INK) & unhovered.pixels

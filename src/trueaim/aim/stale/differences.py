@@ -47,7 +47,8 @@ class Differences:
         toolbar's, and hold a clock too."""
         target = self.target
         wide = target.label and target.box and Rect.hull(target.label).width < target.box.width / 8
-        return [p for p in target.label_among(added + target.label * bool(wide)) if p in added]
+        found = target.label_among(added + target.label * bool(wide), self.now)
+        return [p for p in found if p in added or p not in target.label]
 
     def _look_at(self, now: Sample) -> None:
         self.now = self._unhidden(now)
@@ -74,7 +75,11 @@ class Differences:
         if not self.differs.crop(phrase).pixels.any():
             return False
         before = self.unhovered_at(phrase.grow(self.target.line))
-        return not ink.stays(phrase, self.seen, before) and not self.is_ours(phrase)
+        if ink.stays(phrase, self.seen, before) or self.is_ours(phrase):
+            return False
+        # A player's controls hide, and our hover brings them back. Other words would be alike.
+        was, then = (picture.crop(phrase.grow(1)).pixels for picture in (self.seen, before))
+        return bool(ink.phrases(before.crop(phrase.grow(2)))) or ink.likeness(was, then).max() > 0.5
 
     def level_with_pointer(self, point: Point) -> bool:
         """Hover changes the row that the pointer left, and the row that it came to."""

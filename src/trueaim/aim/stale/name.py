@@ -77,7 +77,7 @@ def _still_told_apart(found: Differences, lost: list[Rect], context: Context) ->
             return True
         names = [name for name in names if not any(map(name.overlaps, passing))]
         nearest = min(names, key=lambda p: p.distance(target.area.centre), default=None)
-        return nearest in kept if target.box else bool(kept)
+        return nearest in kept if target.box else bool(kept) or _is_cleared(found, context)
 
     titles = (p for p in lost if ink.is_words(p) and any(map(p.overlaps, context.titles)))
     if any("typing" not in found.causes(title) for title in titles):
@@ -98,7 +98,16 @@ def _still_told_apart(found: Differences, lost: list[Rect], context: Context) ->
     words = [p for p in names if p.width >= 1.5 * target.line] + target.label
     words.sort(key=lambda p: (not context.in_row(p), p.x if context.in_row(p) else -p.y))
     name = next((p for p in words if all(differs(p, twin) for twin in twins)), None)
+    if name is None and all(abs(twin.y) <= 1 for twin in context.twins):
+        # Swatches have no names. What we change far along their strip is none either.
+        return all(found.is_ours(p) and p.distance(target.point) > 8 * target.line for p in lost)
     return name in kept + target.label
+
+
+def _is_cleared(found: Differences, context: Context) -> bool:
+    """Whether a blank target's whole row is now blank, as it is in a new document."""
+    row = context.row.clip(found.area)
+    return not (found.target.label or ink.phrases(found.now.crop(row)))
 
 
 def _restyled(found: Differences, phrase: Rect) -> bool:
@@ -115,6 +124,9 @@ def _is_motion(found: Differences, phrase: Rect, context: Context) -> bool:
     words = (p for p in words if p.height < 1.4 * line)
     extent = found.changed_part(Rect.hull([phrase, *words]).clip(sentence)) if question else changed
     figure = extent.width <= FIGURE_LINES * line or ink.is_drawing(phrase, line)
+    if question and not ink.is_drawing(phrase, line):
+        pictures = (one.crop(extent.grow(1, 2)).pixels for one in (found.seen, found.now))
+        figure = figure and not any(map(ink.has_small_letters, pictures))
     # One cell of a table of live figures may have changed only once.
     if (figure or not in_row) and found.known.spreads(
         phrase.grow(9 * line, 9 * line if not figure else 25 * line)

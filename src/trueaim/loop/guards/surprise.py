@@ -111,7 +111,10 @@ class SurpriseGuard:
         if surprise:
             # A later surprise must not take the place of an earlier one that has no excuse.
             surprise.excuse = None if self._pending() else surprise.excuse
-            frame, note = result.frame.id if result.frame else None, ""
+            # A list's coordinates and keys name one frame, and a close-up would not serve both.
+            wholes = (one for one in reversed(result.frames) if one.kind == "screenshot")
+            shown = next(wholes, result.frame)
+            frame, note = shown.id if shown else None, ""
             if frame is None:
                 known = named if named in self._frames else self._frames.last_screenshot
                 frame = self._frames.rename(known)

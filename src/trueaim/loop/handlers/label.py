@@ -64,21 +64,24 @@ def scroll(call: Call, action: Scroll) -> None:
         view = Rect.hull(session.backend.system.exposed(window) or [view]).clip(view)
     step = action.model_copy(update={"show": "none", "amount": 1})
     deadline, moved, ended = session.clock.now() + SEEKING_SECS, Point(0, 0), False
-    measured = True
+    measured, stuck = True, False
     while not (found := _in_view(Sight(call, [view]), label, thorough=ended)):
         if ended or session.clock.now() > deadline:
-            result.text, result.scrolled = "", moved
+            result.text, result.scrolled = "", moved if measured else None
+            result.verdict = "changed" if any(moved) or not measured else "unchanged"
             where = "at the end" if ended else f"after {SEEKING_SECS} s"
             choice.refuse(call, Reason.NOT_FOUND, f"{call.quote(label)} is not in view {where}", [])
         outsiders.refuse(call)
         wheel.scroll(call, step)
         outsiders.input_ended(call)
-        ended = result.verdict == "unchanged"
-        measured &= ended or result.scrolled is not None
+        # A view that is busy may drop one turn of the wheel.
+        still = result.verdict == "unchanged"
+        ended, stuck = stuck and still, still
+        measured &= still or result.scrolled is not None
         if result.scrolled and any(result.scrolled):
             moved = Point(moved.x + result.scrolled.x, moved.y + result.scrolled.y)
             step = step.model_copy(update={"amount": _stride(call, step.amount, result.scrolled)})
-    result.verdict = "changed" if any(moved) or (result.verdict and not ended) else None
+    result.verdict = "changed" if any(moved) or not measured else None
     result.text, result.scrolled = "", moved if measured else None
     report.illustrate(call, found.centre, [], "screen" if action.show == "auto" else action.show)
     how_far = f"{abs(moved.x + moved.y)} screen px" if measured else "scrolling"

@@ -175,5 +175,5 @@ def _picture(call: Call, taken: _Taken, show: str) -> None:
         else:
             subject = point if point and not call.view.anchored else call.last_shown
             pictures.screenshot(call, call.session.display_at(subject))
-    if show == "auto" and failed and failed.result.aim:
+    if show == "auto" and failed and failed.result.aim and not failed.result.refusal:
         pictures.close_up(call, failed.result.aim.screen)

@@ -39,7 +39,8 @@ def choose(call: Call, label: str, near: str | None) -> tuple[Match, Sight]:
     deadline = OPENING_SECS + (call.began if call.in_list else last.ended if last else -math.inf)
     while True:
         sight = Sight(call, session.displays)
-        if (found := _first_to_show(call, sight, label, near)) or session.clock.now() >= deadline:
+        found = _first_to_show(call, sight, label, near)
+        if (found and not _drawn_since(call, sight, found)) or session.clock.now() >= deadline:
             break
         stillness.await_change(call, deadline, sight.time)
         stillness.await_rest(call)
@@ -50,6 +51,14 @@ def choose(call: Call, label: str, near: str | None) -> tuple[Match, Sight]:
     if found[0].control and "disabled" in found[0].control.states:
         refuse(call, Reason.DISABLED, f"{call.quote(label)} is disabled", found)
     return found[0], sight
+
+
+def _drawn_since(call: Call, sight: Sight, found: list[Match]) -> bool:
+    """The tree may tell of a control that the pictures, which came first, do not show yet."""
+    with call.session.in_foreground():
+        changes = call.session.mirror.history.since(sight.time)
+    drawn = [change.box for change in changes if not change.expected]
+    return any(match.control and any(map(match.area.overlaps, drawn)) for match in found)
 
 
 def read_ahead(call: Call, label: str) -> None:
