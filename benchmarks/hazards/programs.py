@@ -38,7 +38,7 @@ def configure(home, name, text):
 def start_pcmanfm(desk, home, dice):
     settings = "[FolderView]\nMode=detailed\n[System]\nFallbackIconThemeName=Adwaita\n"
     configure(home, "pcmanfm-qt/default/settings.conf", settings)
-    desk.spawn("pcmanfm-qt", home / "files")
+    desk.spawn("pcmanfm-qt", home / "files", env=reading_settings(desk, home))
 
 
 def start_geany(desk, home, dice):
@@ -64,7 +64,7 @@ def start_keepassxc(desk, home, dice):
     desk.run("keepassxc-cli", "import", "-t", "100", "--set-key-file", key, source, vault)
     settings = "[General]\nUpdateCheckMessageShown=true\n[GUI]\nCheckForUpdates=false\n"
     configure(home, "keepassxc/keepassxc.ini", settings)
-    desk.spawn("keepassxc", "--keyfile", key, vault)
+    desk.spawn("keepassxc", "--keyfile", key, vault, env=reading_settings(desk, home))
 
 
 def start_xarchiver(desk, home, dice):
