@@ -69,7 +69,13 @@ class Run:
         (start, first), (end, last) = self.picture.aim(self.random), self.picture.aim(self.random)
         down = Call("mouse_button", first | {"state": "down"}, [f"press left {start}"])
         up = Call("mouse_button", last | {"state": "up"}, [f"release left {end}"])
-        self._do(down, calls.fence(), up)
+        self.line.start(down, calls.fence(), up)
+        batch = self._finish(self.line)
+        if "refusal" in up.facts and "refusal" not in down.facts:
+            # A refused drop leaves the button down, and says so. It counts as a refusal.
+            self.line.start(Call("mouse_button", {"state": "up"}, [f"release left {start}"]))
+            batch += self._finish(self.line, "let go")
+        self._check(batch)
 
     def surprise(self):
         """Input that was sent with a miss, or with a label that is unclear, must not go in."""

@@ -9,6 +9,8 @@ from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Sample
 from trueaim.aim.relocate import relocate
 from trueaim.aim.stale import why_stale
+from trueaim.aim.stale.differences import Differences
+from trueaim.aim.stale.picture import repainted
 from trueaim.aim.stale.witnesses import OwnChange, Witnesses
 from trueaim.aim.target import Target
 
@@ -274,3 +276,32 @@ def test_buttons_drawn_more_boldly_are_no_new_panel():
     box, old = Rect(200, 105, 101, 78), buttons(200, "Save")
     assert not boxes.is_panel(box, old, buttons(120, "Save"))
     assert boxes.is_panel(box, old, buttons(120, "Discard"))
+
+
+def test_a_menu_item_with_a_pale_icon_is_the_same_under_our_highlight():
+    def item(paper, words, name="Properties"):
+        grey = page(("Align", 130, 70), ("Scaling", 130, 140)).pixels // 8 * 7
+        grey[85:115, 90:400] = paper
+        grey[89:111, 104:122] = 235
+        cv2.line(grey, (108, 94), (118, 106), 170, 2)
+        cv2.putText(grey, name, (128, 105), cv2.FONT_HERSHEY_SIMPLEX, 0.5, words, 1, cv2.LINE_AA)
+        return Sample(AREA, grey)
+
+    seen = item(217, 20)
+    for now, gone in ((item(90, 250), False), (item(90, 250, "Delete all"), True)):
+        known = Witnesses(own=[OwnChange("hover", 0, seen, now)])
+        assert bool(why_stale(Target(seen, Point(160, 100)), now, known)) == gone
+
+
+@pytest.mark.parametrize(("rows", "gone"), [(slice(20, 132), False), (slice(20, 280), True)])
+def test_an_icon_is_named_by_a_picture_that_it_lies_on_and_not_one_beside_it(rows, gone):
+    def player(seed):
+        grey = page().pixels
+        noise = np.random.default_rng(seed).integers(0, 255, (30, 70), np.uint8)
+        grey[rows] = cv2.resize(noise, AREA.size, interpolation=cv2.INTER_CUBIC)[rows]
+        grey[138:162, 288:312] = 250
+        cv2.drawMarker(grey, (300, 150), 20, cv2.MARKER_STAR, 16)
+        return Sample(AREA, grey)
+
+    found = Differences(Target(player(1), Point(300, 150)), player(2), Witnesses())
+    assert repainted(found) == gone

@@ -57,7 +57,8 @@ def phrases(sample: Sample) -> list[Rect]:
     found = []
     for x, y, width, height in pieces(spaced):
         box = Rect(*cv2.boundingRect(letters[y : y + height, x : x + width]))
-        if min(box.size) > 3:
+        dashed_line = box.height < SMALLEST_TEXT - 2 and box.width > 10 * box.height
+        if min(box.size) > 3 and not dashed_line:
             found.append(box.shift(x + sample.area.x, y + sample.area.y))
     return found
 
@@ -162,32 +163,32 @@ def stays(box: Rect, old: Sample, new: Sample, dx: int = 0, dy: int = 0) -> bool
     if _stays_whole(box, old, new, dx, dy):
         return True
     # A selection recolours words and leaves their icon, and a dashed ring may run between them.
-    parts = _parts(box, old)
-    return len(parts) > 1 and all(_stays_whole(part, old, new, dx, dy) for part in parts)
+    split = parts(box, old)
+    return len(split) > 1 and all(_stays_whole(part, old, new, dx, dy) for part in split)
 
 
 def item_at(point: Point, phrase: Rect, picture: Sample, line: int) -> Rect:
     """Icons join their neighbours across wide gaps, so a whole toolbar may be one phrase."""
     if phrase.height <= 1.25 * line or is_drawing(phrase, line) or not is_words(phrase):
         return phrase
-    items = _parts(phrase, picture, gap=round(0.6 * line))
+    items = parts(phrase, picture, gap=round(0.6 * line))
     return min(items, key=lambda item: item.distance(point), default=phrase)
 
 
-def _parts(box: Rect, picture: Sample, gap: int = 2) -> list[Rect]:
+def parts(box: Rect, picture: Sample, gap: int = 2) -> list[Rect]:
     """A phrase's words and icons."""
     around = picture.crop(box.grow(3))
     if not box.overlaps(picture.area):
         return []
     ink = Sample(around.area, _ink(around.pixels)).crop(box)
     columns = np.flatnonzero(ink.pixels.any(axis=0))
-    parts = []
+    found = []
     breaks = np.flatnonzero(np.diff(columns) > gap) + 1
     for run in np.split(columns, breaks) if len(columns) else ():
         part = Rect(*cv2.boundingRect(ink.pixels[:, run[0] : run[-1] + 1]))
         if part.width > 3 or part.height < TALLEST_STEM:
-            parts.append(part.shift(ink.area.x + int(run[0]), ink.area.y))
-    return parts
+            found.append(part.shift(ink.area.x + int(run[0]), ink.area.y))
+    return found
 
 
 def _stays_whole(box: Rect, old: Sample, new: Sample, dx: int, dy: int) -> bool:

@@ -211,6 +211,13 @@ class Target:
         items = sum(1 + phrase.width // (4 * phrase.height) for phrase in beside)
         return len(beside) > 2 and items >= BAR_ITEMS and median(depths) <= 2
 
+    def is_hidden_by(self, tooltip: Rect) -> bool:
+        """One that clips the foot of an icon leaves enough to know it by."""
+        rows = ((tooltip.clip(part), part) for part in self.label)
+        return tooltip.holds(self.point) or any(
+            hidden.area and 2 * hidden.height > part.height for hidden, part in rows
+        )
+
     def outline_kept(self, box: Rect, now: Sample) -> bool:
         around = box.grow(2).clip(self.seen.area).clip(now.area)
         was, still = (_edges(sample.crop(around).pixels) for sample in (self.seen, now))

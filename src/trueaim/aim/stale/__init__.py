@@ -53,6 +53,6 @@ def why_stale(target: Target, now: Sample, known: Witnesses) -> str | None:
     if not (lost or added):
         return None
     # A menu bar or toolbar acts on whatever our own input has made of its window.
-    if any(change.cause in ("press", "typing") for change in known.own) and target.in_bar:
+    if any(change.cause not in ("hover", "wait") for change in known.own) and target.in_bar:
         return None
     return None if name_kept(found, lost, added) else RENAMED

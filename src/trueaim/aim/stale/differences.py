@@ -38,7 +38,7 @@ class Differences:
             box
             for point in {target.point, pointer or target.point}
             for box in tooltips(now, self.seen, point)
-            if box.y > point.y and not any(map(box.grow(-SHADOW).overlaps, target.label))
+            if box.y > point.y and not target.is_hidden_by(box.grow(-SHADOW))
         )
         return [box for box in (*gone, *come) if not box.holds(target.point)]
 

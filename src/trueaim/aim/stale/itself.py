@@ -32,13 +32,23 @@ def itself_kept(found: Differences, added: list[Rect]) -> bool:
         return False
     ours = set().union(*causes)
     if ours == {"hover"} and lost:
-        return all(ink.resembles(phrase, found.seen, found.now) for phrase in lost)
+        return all(_still_reads(found, phrase) for phrase in lost)
     if not target.box:
         return not target.label and ours <= {"drag", "typing", "hover"} and ours != {"hover"}
     # A box that we filled, emptied or ticked is still the same box.
     tick = max(target.box.size) <= 3 * target.line
     refilled = found.known.editable or tick or not (target.label and added)
     return refilled and (tick or ours != {"hover"}) and target.outline_kept(target.box, found.now)
+
+
+def _still_reads(found: Differences, phrase: Rect) -> bool:
+    """Under our hover. A pale icon beside the words has other edges on a dark highlight."""
+    if ink.resembles(phrase, found.seen, found.now):
+        return True
+    icon, *words = ink.parts(phrase, found.seen) or [phrase]
+    if not words or icon.height <= Rect.hull(words).height or icon.holds(found.target.point):
+        return False
+    return ink.stays(Rect.hull(words), found.seen, found.now)
 
 
 def _grew(found: Differences, phrase: Rect) -> bool:

@@ -31,6 +31,9 @@ def name_kept(found: Differences, lost: list[Rect], added: list[Rect]) -> bool:
         phrase for phrase in lost if not (_restyled(found, phrase) or found.is_animated(phrase))
     ]
     lost = list(filter(context.holds, lost))
+    if not target.label:
+        # What we have drawn on a canvas is no name for the rest of it.
+        lost = [phrase for phrase in lost if found.causes(phrase) - {"hover"} != {"drag"}]
     return not (nameless and lost) or _still_told_apart(found, lost, context)
 
 

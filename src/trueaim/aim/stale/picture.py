@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from trueaim.aim import ink
+from trueaim.aim.geometry import Rect
 from trueaim.aim.pixels import Pixels, Sample
 from trueaim.aim.stale.differences import Differences
 
@@ -19,6 +20,9 @@ def repainted(found: Differences) -> bool:
     # A button that has words of its own is not named by what lies behind it.
     if target.box and any(map(ink.is_words, target.label)) and target.box.width > 3 * target.line:
         return False
+    # A player's controls lie beside its video, and not on it.
+    if (target.label or target.box) and not _reaches(found, area):
+        return False
     old, now = found.seen.crop(area), found.now.crop(area)
     if found.foreign_share(area) < 0.15:
         return False
@@ -28,6 +32,22 @@ def repainted(found: Differences) -> bool:
     if not (other or (not target.label and any(found.moved(area, *way) for way in ways))):
         return False
     return not found.is_ours(area) and found.known.movement(area) != "animation"
+
+
+def _reaches(found: Differences, area: Rect) -> bool:
+    """Whether the difference comes level with the target, or lies on both sides of it."""
+    own = found.target.area.clip(area)
+    level = (
+        Rect.between(area.x, own.y, own.x, own.bottom),
+        Rect.between(own.right, own.y, area.right, own.bottom),
+    )
+    ends = (
+        Rect.between(area.x, area.y, area.right, own.y),
+        Rect.between(area.x, own.bottom, area.right, area.bottom),
+    )
+    return any(found.foreign_share(side) > 0.3 for side in level) or all(
+        found.foreign_share(end) > 0.3 for end in ends
+    )
 
 
 def _other_picture(old: Sample, new: Sample, line: int) -> bool:

@@ -50,7 +50,7 @@ def tooltips(
 
 def _own_phrases(box: Rect, showing: Sample, without: Sample) -> int:
     """None for a highlight, which leaves the words as they were."""
-    words = list(filter(box.grow(-2).covers, ink.phrases(showing.crop(box))))
+    words = list(filter(box.grow(-2, 0).covers, ink.phrases(showing.crop(box))))
     return 0 if any(ink.stays(phrase, showing, without) for phrase in words) else len(words)
 
 

@@ -72,7 +72,7 @@ class StaleCheck:
                 return
             # A toolkit's tooltip may have opened at our hover, since the window was measured.
             tooltip = session.backend.system.tooltip()
-            if tooltip and tooltip not in self._hidden and not self._hides_target(tooltip):
+            if tooltip and tooltip not in self._hidden and not self.target.is_hidden_by(tooltip):
                 self._hidden.append(tooltip)
             elif self._old_tooltip_goes():
                 continue
@@ -177,9 +177,6 @@ class StaleCheck:
             if np.array_equal(seen.crop(tooltip.area).pixels, tooltip.pixels)
             and not tooltip.area.holds(self.point)
         ]
-
-    def _hides_target(self, tooltip: Rect) -> bool:
-        return tooltip.holds(self.point) or any(map(tooltip.overlaps, self.target.label))
 
     def _old_tooltip_goes(self) -> bool:
         """What opened where the pointer rested is a tooltip if it goes, now that that has left."""

@@ -22,7 +22,8 @@ def type_text(call: Call, action: Type) -> None:
     with session.in_foreground():
         watch = begin(call, text)
         send_text(call, watch, text)
-        _finish(call, watch, f"typed {len(text)} characters", text, action.show)
+        did = f"typed {len(text)} character" + "s" * (len(text) != 1)
+        _finish(call, watch, did, text, action.show)
     read_back.typed(call, text)
     if call.result.verdict == "unchanged" and text.strip():
         call.say("None of it showed.")
