@@ -305,3 +305,10 @@ def test_an_icon_is_named_by_a_picture_that_it_lies_on_and_not_one_beside_it(row
 
     found = Differences(Target(player(1), Point(300, 150)), player(2), Witnesses())
     assert repainted(found) == gone
+
+
+def test_a_drawers_buttons_are_no_bar_with_the_table_beside_them():
+    cells = ((word, 20 + 70 * n, 200) for n, word in enumerate(["Ana", "May", "Sent", "Due"]))
+    picture = page(*cells, ("Kestrel", 380, 80), ("Won", 380, 200), ("Lost", 460, 200))
+    picture.pixels[:, 350] = 120
+    assert not Target(picture, Point(475, 195)).in_bar

@@ -75,7 +75,9 @@ class Target:
             words = list(filter(ink.is_words, near))
             if words and not cut_off and (inside.covers(room) or open_both_ways):
                 break
-        heights = [phrase.height for phrase in (words or near)[:9]]
+        # A line that the edge of the reading cuts through seems lower than it is.
+        whole = [p for p in words if inside.y < p.y and p.bottom < inside.bottom]
+        heights = [phrase.height for phrase in (whole or words or near)[:9]]
         self.line = min(30, max(11, int(median(heights or [0]))))
         closed = inside.covers(room) and min(room.size) > 5 and self._fits(room, LARGEST_CONTROL)
         self.box = room if closed else None
@@ -200,7 +202,8 @@ class Target:
         spans = self.panel.width > 0.9 * self.seen.area.width and not outlined
         if any(abs(twin.y) > area.height or not spans for twin in self.twins):
             return False
-        row = area.grow(BESIDE_LINES * line, 0)
+        # What lies beside its drawer or dialog is not in its row.
+        row = area.grow(BESIDE_LINES * line, 0).clip(self.panel.grow(0, area.height))
         beside = [phrase for phrase in self.phrases if row.covers(_midline(phrase))]
         prose = any(p.width > 8 * line and p.height <= 1.3 * line for p in beside)
         if prose or self._list_pitch(row):
