@@ -312,3 +312,18 @@ def test_a_drawers_buttons_are_no_bar_with_the_table_beside_them():
     picture = page(*cells, ("Kestrel", 380, 80), ("Won", 380, 200), ("Lost", 460, 200))
     picture.pixels[:, 350] = 120
     assert not Target(picture, Point(475, 195)).in_bar
+
+
+@pytest.mark.parametrize("density", [1, 2])
+def test_a_tall_dialogs_question_counts_at_any_density(density):
+    def dialog(question):
+        grey = np.full((700 * density, 900 * density), 120, np.uint8)
+        for box, level in ((Rect(200, 100, 420, 440), 250), (Rect(480, 480, 90, 34), 215)):
+            grey[Rect(*(density * n for n in box)).within(Rect(0, 0, *grey.shape[::-1]))] = level
+        for words, *corner in ((question, 230, 140), ("Confirm", 494, 502)):
+            corner = [density * n for n in corner]
+            cv2.putText(grey, words, corner, cv2.FONT_HERSHEY_SIMPLEX, density / 2, 20, density)
+        return Sample(Rect(0, 0, *grey.shape[::-1]), grey)
+
+    point = Point(525 * density, 497 * density)
+    assert why_gone(dialog("Archive these files?"), dialog("Erase the whole disk?"), point)

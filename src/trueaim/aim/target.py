@@ -22,9 +22,10 @@ from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Pixels, Sample
 from trueaim.aim.titles import BESIDE_LINES, Titles
 
-ABOVE, BELOW = 520, 160
-"""How far from a target its context can lie, in pixels. Across, it is the window's whole width."""
+USUAL_LINE = 13
 # The rest are in lines: the height of the text round the target.
+ABOVE, BELOW = 40, 12
+"""How far from a target its context can lie. Across, it is the window's whole width."""
 LARGEST_CONTROL = (70, 7)
 LARGEST_DIALOG = (80, 45)
 ABOVE_LINES = 18
@@ -32,9 +33,10 @@ TWIN = 0.85
 BAR_ITEMS = 5
 
 
-def surroundings(area: Rect, within: Rect) -> Rect:
-    """All that the context of a target in `area` can cover."""
-    return Rect.between(within.x, area.y - ABOVE, within.right, area.bottom + BELOW).clip(within)
+def surroundings(area: Rect, within: Rect, line: int) -> Rect:
+    """All that the context of a target in `area` can cover, among text of this height."""
+    above, below = (lines * max(line, USUAL_LINE) for lines in (ABOVE, BELOW))
+    return Rect.between(within.x, area.y - above, within.right, area.bottom + below).clip(within)
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,7 @@ class Target:
         """The outline round it, if it has one."""
         self.label = self.label_among(near, seen)
         self.area = Rect.hull([*self.label, self.box or point.around(self.line, self.line)])
+        self.surroundings = surroundings(self.area, seen.area, self.line)
 
     def label_among(self, phrases: list[Rect], picture: Sample) -> list[Rect]:
         """Those at the point, and the nearest in its outline."""
@@ -239,7 +242,7 @@ class Target:
 
     @cached_property
     def _around(self) -> Sample:
-        return self.seen.crop(surroundings(self.area, self.seen.area))
+        return self.seen.crop(self.surroundings)
 
     @cached_property
     def panel(self) -> Rect:

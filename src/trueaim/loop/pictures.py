@@ -11,6 +11,9 @@ from trueaim.aim.target import surroundings
 from trueaim.loop.call import Call
 from trueaim.loop.frame_store import FramePixels, StoredFrame
 
+LINES_ON_A_SCREEN = 80
+"""Text grows with a screen's density."""
+
 
 def screenshot(call: Call, display: Rect) -> Frame:
     displays = call.session.displays
@@ -42,7 +45,8 @@ def shoot(
     session, view = call.session, call.view
     with call.timing("images"):
         # The margin is kept so that a target near the frame's edge can be checked as well.
-        area = surroundings(region, session.display_at(region.centre))
+        display = session.display_at(region.centre)
+        area = surroundings(region, display, line=display.height // LINES_ON_A_SCREEN)
         taken = past[0] if past else session.clock.now()
         pixels = past[1].crop(area).pixels if past else session.backend.capture.glimpse(area)
         capture = Sample(area, pixels)

@@ -12,7 +12,7 @@ from trueaim.aim.pixels import Sample
 from trueaim.aim.stale.rings import rings
 from trueaim.aim.stale.tooltips import SHADOW, tooltips
 from trueaim.aim.stale.witnesses import Cause, Witnesses
-from trueaim.aim.target import LARGEST_CONTROL, Target, matches, surroundings
+from trueaim.aim.target import LARGEST_CONTROL, Target, matches
 
 NOISE = 2
 
@@ -20,7 +20,7 @@ NOISE = 2
 class Differences:
     def __init__(self, target: Target, now: Sample, known: Witnesses) -> None:
         self.target, self.seen, self.known = target, target.seen, known
-        self.area = surroundings(target.area, now.area)
+        self.area = target.surroundings.clip(now.area)
         self._hidden, self._rings = list(known.hidden), list[Sample]()
         self._look_at(now)
         if not self._only_hovered:

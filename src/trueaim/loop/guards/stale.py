@@ -11,7 +11,7 @@ from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Sample
 from trueaim.aim.relocate import relocate
 from trueaim.aim.stale.witnesses import Movement, OwnChange, Witnesses
-from trueaim.aim.target import Target, surroundings
+from trueaim.aim.target import Target
 from trueaim.errors import Reason, Refused
 from trueaim.loop import pictures
 from trueaim.loop.call import Call
@@ -120,8 +120,7 @@ class StaleCheck:
         return SLOWEST_ANIMATION_SECS if hopeless else TICK_SECS
 
     def _why_stale(self, known: Witnesses) -> str | None:
-        area = surroundings(self.target.area, self.target.seen.area)
-        now = self.call.session.mirror.live.crop(area).grey()
+        now = self.call.session.mirror.live.crop(self.target.surroundings).grey()
         return stale.why_stale(self.target, now, known)
 
     def _witnesses(self, control: Element | None) -> Witnesses:
