@@ -1,435 +1,468 @@
 // Families of page whose failures nobody has read. page.js says what a family is.
 // Once one has been read, move the file to tuning/ and write new families here.
 
-const CLIENTS = 'Alder Beacon Cobalt Delta Ember Fjord Granite Harbour Indigo Juniper Kestrel Lumen Maple Nimbus Orchid Pioneer'.split(' ');
-const CHORES = ['Fix', 'Review', 'Update', 'Translate', 'Test'].flatMap(verb =>
-  ['the login page', 'the price list', 'export to CSV', 'the welcome email', 'search filters', 'the help centre'].map(what => `${verb} ${what}`));
+const TOWNS = 'Ashby Birchford Coldwell Dunmere Eastmoor Fernhill Glenrock Holloway Ivydale Kingsmoor Larkfield Millbrook'.split(' ');
+const some = (list, count) => shuffled(list).slice(0, count);
+const repeat = (count, make) => Array.from({length: count}, (_, at) => make(at));
+const fullName = () => `${pick(FIRST)} ${pick(LAST)}`;
+const twoDigits = number => String(number).padStart(2, '0');
+const em = count => `${Math.round(count * style.size)}px`;
+const surface = () => `background:${style.paper};border:1px solid ${style.line};border-radius:${pick([0, 4, 8, 14])}px;`;
+const across = (parent, css = '') => add(parent, 'div', `display:flex;align-items:center;gap:12px;${css}`);
+const slot = (parent, width, text = '', css = '') =>
+  add(parent, 'div', `flex:none;width:${em(width)};white-space:nowrap;overflow:hidden;${css}`, text);
+const aside = (parent, text, css = '') => add(parent, 'div', `opacity:.65;white-space:nowrap;${css}`, text);
+const heading = (parent, text) => add(parent, 'div', 'font-size:1.3em;font-weight:bold;white-space:nowrap', text);
+const owner = (nodes, target) => nodes.find(node => node.contains(target));
+const another = (nodes, target) => pick(nodes.filter(node => !node.contains(target)));
+const controls = (selector = '[data-means]') => [...stage.querySelectorAll(selector)];
+const unclipped = pane => controls('button, input').filter(node => {
+  const box = node.getBoundingClientRect(), view = pane.getBoundingClientRect();
+  return box.top >= view.top && box.bottom <= view.bottom;
+});
+const reverse = parent => parent.append(...[...parent.children].reverse());
+const disable = node => Object.assign(node, {disabled: true}).style.opacity = 0.4;
 
-const cardLook = () => `background:${style.paper};border:1px solid ${style.line};border-radius:${pick([0, 4, 8])}px;`;
-const flexRow = (parent, css = '') => add(parent, 'div', `display:flex;align-items:center;gap:0.9em;${css}`);
-const muted = (parent, text, css = '') => add(parent, 'div', `opacity:0.65;font-size:90%;${css}`, text);
-const pill = (parent, text) => add(parent, 'span', `padding:1px 8px;border-radius:10px;font-size:85%;background:${style.tint}`, text);
-const staff = () => shuffled(FIRST).map(first => `${first} ${pick(LAST)}`);
-const pageOfWidth = (least, most) => add(stage, 'div', `width:min(${between(least, most)}em, 100vw - 260px)`);
-const meaningful = parent => [...parent.querySelectorAll('[data-means]')];
-const flipOrder = parent => parent.append(...[...parent.children].reverse());
-const notAt = (parent, target) => [...parent.children].filter(node => !node.contains(target));
-
-function ruledRow(parent, pad) {
-  return Object.assign(flexRow(parent, `padding:${pad}px 12px;border-bottom:1px solid ${style.line}`), {className: 'row'});
+function textField(parent, width, value, means) {
+  return Object.assign(add(parent, 'input', `flex:none;box-sizing:border-box;width:${em(width)}`, '', means), {value});
 }
 
-function tickBox(parent, means) {
-  return Object.assign(add(parent, 'input', `accent-color:${style.accent}`, '', means), {type: 'checkbox'});
+function choice(parent, type, means, checked = false) {
+  return Object.assign(add(parent, 'input', `flex:none;accent-color:${style.accent}`, '', means), {type, checked});
 }
 
-function emblem(parent, name, css) {
-  return add(parent, 'div', `flex:none;display:grid;place-items:center;color:#fff;background:hsl(${between(0, 359)} 45% 42%);${css}`, name[0]);
+// Returns a function that advances the bar.
+function meter(parent, width) {
+  const track = slot(parent, width, '', `height:6px;border-radius:3px;background:${style.line}`);
+  let done = between(5, 60);
+  const bar = add(track, 'div', `height:6px;width:${done}%;background:${style.accent}`);
+  return (step = 1) => bar.style.width = `${done = (done + step) % 100}%`;
 }
 
-function titleBar(parent, title) {
-  const bar = flexRow(parent, `margin-bottom:${between(10, 26)}px`);
-  add(bar, 'b', 'flex:1;font-size:145%', title);
-  return bar;
+// Scrolls by about `distance`, in whichever direction has room.
+function scrollPane(pane, distance) {
+  pane.scrollTop += pane.scrollTop + pane.clientHeight + distance <= pane.scrollHeight ? distance : -distance;
 }
 
-// Returns a function that underlines the tab with a given label.
-function tabStrip(parent, labels) {
-  const strip = flexRow(parent, `gap:1.8em;margin-bottom:${between(6, 20)}px;border-bottom:1px solid ${style.line}`);
-  const tabs = labels.map(label => add(strip, 'div', 'padding:8px 2px;border-bottom:3px solid', label, `tab ${label}`));
-  const open = label => tabs.forEach(tab => tab.style.borderColor = tab.textContent === label ? style.accent : 'transparent');
-  open(labels[0]);
-  return open;
+function dropDown(target, items) {
+  const box = target.getBoundingClientRect();
+  const menu = add(document.body, 'div', `position:fixed;left:${box.left - between(4, 40)}px;top:${box.top - between(6, 40)}px;
+    min-width:${box.width + 60}px;${surface()}box-shadow:0 4px 14px #0005`);
+  for (const item of items) add(menu, 'div', 'padding:8px 14px', item, `menu ${item}`);
 }
 
-function snackbar(text) {
-  return () => add(document.body, 'div', 'position:fixed;left:40%;bottom:24px;padding:12px 24px;border-radius:4px;background:#383838;color:#fff', text, 'snackbar');
+function modal(width) {
+  const columns = between(3, 5), behind = add(stage, 'div', `display:grid;grid-template-columns:repeat(${columns},220px);row-gap:18px`);
+  const cells = repeat(columns * 16, at => add(behind, 'div', '', at % columns ? `${pick(TOWNS)} ${between(1, 99)}` : fullName()));
+  add(stage, 'div', `position:fixed;inset:0;background:${pick(['#0003', '#0007', '#000a'])}`, '', 'veil');
+  const box = add(stage, 'div', `position:absolute;left:${between(100, 360)}px;top:${between(10, 90)}px;width:${em(width)};
+    padding:${between(14, 28)}px;${surface()}box-shadow:0 10px 30px #0006`, '', 'dialog');
+  return {box, refreshBehind: () => some(cells, 12).forEach(cell => cell.textContent = `${pick(TOWNS)} ${between(1, 99)}`)};
 }
 
-function alertAbove(node, text) {
-  return () => node.before(add(stage, 'div', `padding:${between(8, 16)}px;margin-bottom:12px;background:#fff3cd;color:#664d03`, text));
-}
-
-// A team's members, each with a role and a way to remove them.
-FAMILIES.members = moving => {
-  const page = pageOfWidth(44, 76), people = staff(), pad = between(4, 14), bar = titleBar(page, 'Members');
-  add(bar, 'input', 'width:12em').placeholder = 'Find a member';
-  button(bar, 'Invite', 'invite');
-  const list = add(page, 'div', cardLook());
-  function member() {
-    const row = ruledRow(list, pad), name = people.pop();
-    emblem(row, name, 'width:2.3em;height:2.3em;border-radius:50%');
-    const who = add(row, 'div', 'flex:1');
-    add(who, 'div', '', name);
-    muted(who, `${name.split(' ')[0].toLowerCase()}@team.example`);
-    row.seen = muted(row, `Seen ${between(2, 8)} min ago`, 'width:12em');
-    const role = add(row, 'div', `width:6em;padding:4px 8px;border:1px solid ${style.line}`, `${pick(['Admin', 'Editor', 'Viewer'])} ▾`, `role of ${name}`);
-    role.tabIndex = 0;
-    button(row, 'Remove', `remove ${name}`);
+// A list: patients who wait at a clinic, on two lines each.
+FAMILIES.waitingRoom = moving => {
+  const top = across(stage, 'margin-bottom:14px;gap:30px'), pad = between(4, 14);
+  heading(top, `${pick(TOWNS)} clinic`);
+  const seen = aside(top, `${between(3, 20)} seen today`);
+  if (moving) clock(top, '');
+  const list = add(stage, 'div', `${surface()}width:max-content`), numbers = shuffled(repeat(40, at => `A${100 + at}`));
+  const patient = () => {
+    const row = across(list, `padding:${pad}px 14px;border-bottom:1px solid ${style.line}`), number = numbers.pop();
+    row.className = 'row';
+    slot(row, 4, number, `font-weight:bold;color:${style.accent}`);
+    const who = slot(row, 17);
+    add(who, 'div', '', fullName());
+    aside(who, pick(['Blood test', 'Follow-up', 'Vaccination', 'Dressing change']));
+    row.place = slot(row, 8, 'Waiting');
+    for (const label of ['Call in', 'No show']) button(row, label, `${label} ${number}`);
     return row;
-  }
-  const shown = Array.from({length: between(3, 8)}, member);
-  if (moving) spinner(bar, '');
+  };
+  const rows = repeat(between(5, 9), patient);
   return {
-    targets: meaningful(page),
+    targets: controls(),
     hazards: {
-      joined: () => list.prepend(member()),
-      left: () => shown[0].remove(),
-      sorted: () => flipOrder(list),
-      warned: alertAbove(list, 'Your plan has one seat left.'),
+      urgentArrival: () => list.prepend(patient()),
+      firstCalled: () => rows[0].remove(),
+      reordered: () => list.append(...shuffled(rows)),
+      takenOver: target => owner(rows, target).replaceWith(patient()),
     },
     benign: {
-      aged: () => shown.forEach(row => row.seen.textContent = row.seen.textContent.replace(/\d/, n => Number(n) + 1)),
-      online: target => pick(notAt(list, target)).seen.textContent = 'Online',
-      accepted: member,
-      invited: snackbar('Invitation sent'),
+      joinsTheEnd: patient,
+      anotherCalled(target) {
+        const row = another(rows, target);
+        row.place.textContent = `In room ${between(1, 6)}`;
+        row.querySelectorAll('button').forEach(disable);
+      },
+      counted: () => seen.textContent = `${between(21, 40)} seen today`,
+      rowSelected: target => owner(rows, target).style.background = style.tint,
     },
   };
 };
 
-// An issue tracker, with tabs over its list.
-FAMILIES.tickets = moving => {
-  const page = pageOfWidth(46, 84), titles = shuffled(CHORES), pad = between(4, 12), bar = titleBar(page, 'Issues');
-  const open = tabStrip(page, ['Open', 'Mine', 'Closed']), list = add(page, 'div');
-  let number = between(200, 900);
-  function ticket() {
-    const row = ruledRow(list, pad), title = titles.pop();
-    row.tick = tickBox(row, `tick ${title}`);
-    const words = add(row, 'div', 'flex:1');
-    row.heading = flexRow(words);
-    add(row.heading, 'b', '', title, `open ${title}`);
-    muted(words, `#${number -= between(1, 5)} opened by ${pick(FIRST)}`);
-    row.comments = muted(row, `${between(2, 8)} comments`);
-    if (chance(0.4)) pill(row.heading, pick(['bug', 'design', 'docs']));
+// A list that scrolls: subtitles beside a preview.
+FAMILIES.subtitles = moving => {
+  const page = across(stage, `align-items:flex-start;gap:${between(12, 40)}px;flex-direction:${pick(['row', 'row-reverse'])}`);
+  const pane = add(page, 'div', `flex:none;height:${between(320, 520)}px;overflow-y:scroll;${surface()}`), pad = between(2, 9);
+  const say = () => `${pick(['Where is', 'I have lost', 'Bring me', 'She took', 'Look at'])} the ${pick(THINGS)}, ${pick(FIRST)}`;
+  const cue = seconds => {
+    const row = across(pane, `padding:${pad}px 10px`), time = `${twoDigits(Math.floor(seconds / 60))}:${twoDigits(seconds % 60)}`;
+    slot(row, 3.5, time, 'opacity:.65');
+    row.words = textField(row, 20, say(), `words at ${time}`);
+    for (const label of ['Split', 'Drop']) button(row, label, `${label} ${time}`);
     return row;
-  }
-  const fill = () => Array.from({length: between(4, 9)}, ticket), shown = fill();
-  if (moving) clock(muted(bar, 'Synced at '), '');
+  };
+  pane.style.overflowAnchor = 'none';
+  const start = between(10, 900), rows = repeat(45, at => cue(start + 4 * at));
+  pane.scrollTop = pick([0, between(20, 300)]);
+  const preview = add(page, 'div', 'flex:none;width:300px');
+  const film = add(preview, 'div', 'height:170px;display:grid;place-items:end center;color:#fff;font-size:13px', say());
+  let hue = between(0, 359);
+  const shoot = step => film.style.background = `linear-gradient(${hue += step}deg,hsl(${hue} 45% 45%),#111)`;
+  shoot(0);
+  if (moving) every(100, () => shoot(4));
+  const saved = aside(preview, 'Unsaved changes', 'margin-top:10px');
   return {
-    targets: meaningful(list),
-    earlier: ['input'],
+    targets: unclipped(pane), scrolls: true, earlier: ['input'],
     hazards: {
-      filed() { number += 60; list.prepend(ticket()); },
-      bumped: () => list.prepend(shown.at(-1)),
-      closed: target => target.closest('.row').remove(),
-      tab() { open('Mine'); list.replaceChildren(); fill(); },
+      followsPlayback: () => scrollPane(pane, rows[0].offsetHeight * between(1, 4)),
+      cueInserted: target => owner(rows, target).before(cue(start + 4 * rows.indexOf(owner(rows, target)) - 2)),
+      cueDropped: target => owner(rows, target).remove(),
+      spelling: target => dropDown(target, ['Ignore word', 'Add to dictionary', 'Check again']),
     },
     benign: {
-      commented: () => pick(shown).comments.textContent = '9 comments',
-      labelled: target => pill(pick(notAt(list, target)).heading, 'triaged'),
-      ticked: target => pick(notAt(list, target)).tick.checked = true,
-      loaded: ticket,
+      nextShot() { shoot(120); film.textContent = say(); },
+      autosaved: () => saved.textContent = 'All changes saved',
+      playingCue: target => another(rows.slice(0, 16), target).style.cssText += `;background:${style.tint};box-shadow:inset 3px 0 ${style.accent}`,
+      anotherEdited: target => another(rows.slice(0, 16), target).words.value = say(),
     },
   };
 };
 
-// A checkout's saved addresses, beside a summary of the order.
-FAMILIES.addresses = moving => {
-  const page = pageOfWidth(58, 78), people = staff(), streets = shuffled(CLIENTS), look = `${cardLook()}padding:${between(10, 22)}px`;
-  titleBar(page, 'Choose a delivery address');
-  const both = flexRow(page, 'align-items:start;gap:2em');
-  const grid = add(both, 'div', `flex:1;display:grid;grid-template-columns:1fr 1fr;gap:${between(8, 24)}px`), order = add(both, 'div', `${look};width:14em;line-height:1.9`);
-  function address() {
-    const card = add(grid, 'div', `${look};line-height:1.5`), name = people.pop();
-    add(card, 'b', '', name);
-    for (const text of [`${between(1, 90)} ${streets.pop()} Road`, pick(['Leeds', 'Bristol', 'York'])]) add(card, 'div', '', text);
-    const actions = flexRow(card, 'margin-top:0.8em');
-    for (const label of ['Deliver here', 'Edit']) button(actions, label, `${label} ${name}`);
-    return card;
-  }
-  const cards = Array.from({length: between(2, 5)}, address);
-  add(order, 'b', '', 'Your order');
-  add(order, 'div', '', `${between(2, 6)} items, £${between(20, 200)}.50`);
-  const stock = muted(order, 'Checking stock…');
-  if (moving) clock(muted(order, 'Held for '), '');
-  return {
-    targets: meaningful(grid),
-    hazards: {
-      added: () => grid.prepend(address()),
-      removed: () => cards[0].remove(),
-      preferred: () => grid.prepend(cards.at(-1)),
-      delayed: alertAbove(both, 'Deliveries may take a day longer this week.'),
-    },
-    benign: {
-      inStock: () => stock.textContent = 'All in stock',
-      offer: () => muted(order, 'Returns are free for 30 days'),
-      synced: address,
-    },
-  };
-};
-
-// An account's settings: tabs over two columns of fields.
-FAMILIES.accountForm = moving => {
-  const sections = {
-    Profile: ['First name', 'Last name', 'Job title', 'Department', 'Phone', 'Website'],
-    Billing: ['Company', 'VAT number', 'Street', 'City', 'Postcode', 'Country'],
-    Alerts: ['Alert email', 'Backup email', 'Mobile', 'Pager', 'Quiet from', 'Quiet until'],
-  };
-  const page = pageOfWidth(36, 60), labels = shuffled(Object.keys(sections)), bar = titleBar(page, 'Account settings'), state = muted(bar, 'Saving…');
-  const open = tabStrip(page, labels), grid = add(page, 'div', `display:grid;grid-template-columns:1fr 1fr;gap:${between(8, 26)}px 2em`);
-  const foot = flexRow(page, 'margin-top:1.6em'), save = button(foot, 'Save changes');
-  function field(label) {
-    const cell = add(grid, 'div');
-    add(cell, 'div', 'margin-bottom:4px', label);
-    add(cell, 'input', 'width:100%;box-sizing:border-box', '', label);
-    return cell;
-  }
-  function show(label) {
-    open(label);
-    grid.replaceChildren();
-    sections[label].forEach(field);
-    save.dataset.means = `save ${label}`;
-  }
-  show(labels[0]);
-  if (moving) spinner(bar, '');
-  return {
-    targets: meaningful(page),
-    earlier: ['input'],
-    hazards: {
-      tab: () => show(labels[1]),
-      extra: () => grid.prepend(field('Account number')),
-      unverified: alertAbove(grid, 'Please confirm your email address.'),
-    },
-    benign: {
-      saved: () => state.textContent = 'All changes saved',
-      focusMoved: () => pick(meaningful(grid)).focus(),
-      hint: () => muted(page, 'Changes can take a minute to appear.', 'margin-top:1.5em'),
-      copied: snackbar('Link copied'),
-    },
-  };
-};
-
-// A question about one project, over the dimmed list of them all.
-FAMILIES.confirmation = moving => {
-  const page = pageOfWidth(55, 80), projects = shuffled(CLIENTS), pad = between(6, 14);
-  titleBar(page, 'Projects');
-  const list = add(page, 'div');
-  function project(name) {
-    const row = ruledRow(list, pad);
-    add(row, 'span', 'flex:1', name);
-    return muted(row, 'Building');
-  }
-  const states = projects.slice(0, between(6, 12)).map(project);
-  if (moving) spinner(states[0], 'margin-left:8px');
-  const veil = add(stage, 'div', `position:fixed;inset:0;background:${pick(['#0005', '#0009'])}`, '', 'dismiss');
-  const box = add(veil, 'div', `${cardLook()}width:${between(26, 36)}em;margin:${between(130, 300)}px auto;padding:${between(16, 28)}px;box-shadow:0 8px 30px #0007`, '', 'dialog');
-  const title = add(box, 'b', 'font-size:125%'), text = add(box, 'p'), foot = flexRow(box, 'justify-content:end;margin-top:1.6em');
-  const [cancel, confirm] = ['Cancel', 'Confirm'].map(label => button(foot, label));
-  function ask(verb, name) {
-    title.textContent = `${verb} ${name}?`;
-    text.textContent = verb === 'Delete' ? 'Its files will be lost for good.' : 'You can bring it back at any time.';
-    for (const node of [cancel, confirm]) node.dataset.means = `${node.textContent} ${title.textContent}`;
-  }
-  const [verb, otherVerb] = shuffled(['Archive', 'Delete']);
-  ask(verb, projects[0]);
-  return {
-    targets: [cancel, confirm],
-    hazards: {
-      nextProject: () => ask(verb, projects[1]),
-      otherAction: () => ask(otherVerb, projects[0]),
-      closed: () => veil.remove(),
-      failed: alertAbove(foot, 'That did not work. Try again.'),
-    },
-    benign: {
-      built: () => pick(states.slice(1)).textContent = 'Ready',
-      created: () => project(projects.at(-1)),
-      focusMoved: () => pick([cancel, confirm]).focus(),
-      deployed: snackbar('A build has finished'),
-    },
-  };
-};
-
-// Add-ons on cards, each with the same button.
-FAMILIES.marketplace = moving => {
-  const page = pageOfWidth(52, 80), makers = shuffled(CLIENTS), look = `${cardLook()}padding:${between(10, 20)}px`, bar = titleBar(page, 'Integrations');
-  const blurbs = ['Keep your calendar in step', 'Send alerts to a channel', 'Back up every night', 'Turn emails into tasks'];
-  const grid = add(page, 'div', `display:grid;grid-template-columns:repeat(3,minmax(0,1fr));gap:${between(8, 24)}px`);
-  function addOn() {
-    const card = add(grid, 'div', look), name = `${makers.pop()} ${pick(['Sync', 'Hub', 'Flow'])}`, head = flexRow(card);
-    card.logo = emblem(head, name, 'width:2.6em;height:2.6em;border-radius:8px');
-    add(head, 'b', '', name, `about ${name}`);
-    muted(card, pick(blurbs), 'height:2.6em;margin-top:0.8em');
-    const foot = flexRow(card, 'justify-content:space-between');
-    card.users = muted(foot, `${between(11, 98)}k users`);
-    card.action = button(foot, 'Install', `install ${name}`);
-    return card;
-  }
-  const cards = Array.from({length: between(4, 8)}, addOn);
-  function install(card) {
-    card.action.textContent = 'Remove';
-    card.action.dataset.means += ' undone';
-  }
-  if (moving) spinner(bar, '');
-  return {
-    targets: meaningful(grid),
-    earlier: ['.action'],
-    hazards: {
-      featured: () => grid.prepend(addOn()),
-      ranked: () => grid.append(...shuffled(cards)),
-      searched: () => grid.replaceChildren(...cards.filter((_, index) => index % 2)),
-      installed: target => install(cards.find(card => card.contains(target))),
-    },
-    benign: {
-      otherInstalled: target => install(pick(notAt(grid, target))),
-      counted: target => pick(notAt(grid, target)).users.textContent = '99k users',
-      loaded: addOn,
-    },
-  };
-};
-
-// Invoices that scroll under their column headings.
-FAMILIES.invoices = moving => {
-  const page = pageOfWidth(50, 90), pad = between(3, 12), striped = chance(0.4), bar = titleBar(page, 'Invoices');
-  const owed = muted(bar, 'Adding up…'), pane = add(page, 'div', `${cardLook()}height:${between(300, 520)}px;overflow:auto`);
-  const cells = (row, texts) => texts.map(text => add(row, 'span', 'flex:1', text));
-  const head = flexRow(pane, `position:sticky;top:0;z-index:1;padding:8px 12px;font-weight:bold;background:${style.paper};border-bottom:2px solid ${style.line}`);
-  cells(head, ['Number', 'Client', 'Due', 'Amount', 'Status', '']);
-  const list = add(pane, 'div');
-  let number = between(1000, 8000);
-  function invoice() {
-    const row = ruledRow(list, pad), id = `INV-${number++}`;
-    const [link, , , , status, actions] = cells(row, ['', `${pick(CLIENTS)} Ltd`, `${between(1, 28)} May`, `€${between(40, 4000)}.00`, '', '']);
-    add(link, 'span', `color:${style.accent}`, id, `open ${id}`);
-    row.status = pill(status, pick(['Sent', 'Overdue']));
-    button(actions, 'Remind', `remind ${id}`);
-    if (striped && number % 2) row.style.background = style.tint;
+// A dense table: the records of a DNS zone.
+FAMILIES.zone = moving => {
+  const top = across(stage, 'margin-bottom:12px;gap:24px'), pad = between(1, 7), striped = chance(0.5);
+  heading(top, `${pick(TOWNS).toLowerCase()}.example`);
+  if (moving) spinner(top, 'flex:none');
+  const serial = aside(top, `Serial ${between(1000, 4000)}`), widths = [4, 9, 10, 5, 7];
+  const head = across(stage, `padding:6px 8px;font-weight:bold;border-bottom:2px solid ${style.line}`);
+  ['Type', 'Name', 'Value', 'TTL', 'State'].forEach((name, at) => slot(head, widths[at], name));
+  const body = add(stage, 'div', 'width:max-content');
+  body.id = 'records';
+  sheet.textContent += striped ? `#records > :nth-child(even) {background:${style.tint}}` : `#records > * {border-bottom:1px solid ${style.line}}`;
+  const hosts = shuffled(['www', 'api', 'mail', 'cdn', 'vpn', 'staging', 'db'].flatMap(host => ['', 1, 2, 3].map(n => host + n)));
+  const record = () => {
+    const row = across(body, `padding:${pad}px 8px`), host = hosts.pop();
+    row.cells = ['A', host, `192.0.2.${between(1, 250)}`, pick([300, 3600]), pick(['Live', 'Pending'])].map((text, at) => slot(row, widths[at], text));
+    for (const label of ['Edit', 'Delete']) button(row, label, `${label} ${host}`);
     return row;
-  }
-  Array.from({length: 40}, invoice);
-  if (moving) spinner(bar, '');
+  };
+  const rows = repeat(between(7, 13), record);
   return {
-    targets: meaningful(list).filter(node => node.getBoundingClientRect().bottom < pane.getBoundingClientRect().bottom),
-    scrolls: true,
+    targets: controls(),
     hazards: {
-      scrolled: () => pane.scrollTop += between(30, 260),
-      sorted: () => flipOrder(list),
-      issued: () => list.prepend(invoice()),
-      nextPage() { list.replaceChildren(); Array.from({length: 40}, invoice); },
+      sortedByName: () => body.append(...rows.toSorted((a, b) => a.cells[1].textContent.localeCompare(b.cells[1].textContent))),
+      recordAdded: () => body.prepend(record()),
+      nextPage: () => rows.forEach(row => row.replaceWith(record())),
+      warned: () => head.before(add(stage, 'div', `padding:${between(8, 16)}px;background:#f59e0b44`, 'The name servers do not answer')),
     },
     benign: {
-      summed: () => owed.textContent = `€${between(20, 90)},400 outstanding`,
-      otherPaid: target => pick(notAt(list, target).slice(0, 6)).status.textContent = 'Paid',
-      loaded: () => Array.from({length: 20}, invoice),
-      exported: snackbar('Your export is ready'),
+      propagated: target => repeat(3, () => another(rows, target).cells[4].textContent = 'Verified'),
+      anotherRepointed: target => another(rows, target).cells[2].textContent = `203.0.113.${between(1, 250)}`,
+      newSerial: () => serial.textContent = `Serial ${between(4001, 9000)}`,
+      addedBelow: record,
     },
   };
 };
 
-// A drawer about one deal, beside the list that it was opened from.
-FAMILIES.dealDrawer = moving => {
-  const page = pageOfWidth(56, 80), clients = shuffled(CLIENTS), pad = between(6, 14), both = flexRow(page, 'align-items:start;gap:0');
-  const side = add(both, 'div', 'flex:1');
-  titleBar(side, 'Deals');
-  const list = add(side, 'div'), drawer = add(both, 'div', `${cardLook()}width:${between(22, 30)}em;padding:${between(14, 26)}px;box-shadow:-4px 0 14px #0003`);
-  function deal() {
-    const row = ruledRow(list, pad);
-    row.client = `${clients.pop()} Ltd`;
-    row.worth = `$${between(2, 90)},000`;
-    add(row, 'span', 'flex:1', row.client);
-    row.step = pill(row, 'Proposal');
+// A table of fields, each named by a pupil and by a piece of work.
+FAMILIES.gradebook = () => {
+  heading(stage, `Year ${between(7, 11)} ${pick(['Biology', 'History', 'Geometry'])}`);
+  const pad = between(2, 8), works = ['Quiz 1', 'Quiz 2', 'Essay', 'Lab 1', 'Lab 2', 'Exam'].slice(0, between(3, 6));
+  const head = across(stage, `margin-top:12px;padding:8px;font-weight:bold;background:${style.tint}`);
+  slot(head, 11, 'Pupil');
+  const titles = works.map(work => slot(head, 6, work));
+  slot(head, 4, 'Mean');
+  const pane = add(stage, 'div', `height:${between(260, 440)}px;width:max-content;overflow-y:scroll`), blank = pick([0.2, 0.7]);
+  const rows = shuffled(FIRST).flatMap(first => some(LAST, 2).map(last => `${last}, ${first}`)).sort().map(pupil => {
+    const row = across(pane, `padding:${pad}px 8px;border-bottom:1px solid ${style.line}`);
+    slot(row, 11, pupil);
+    row.marks = works.map(work => textField(row, 6, chance(blank) ? '' : between(40, 99), `${work} of ${pupil}`));
+    row.mean = slot(row, 4, between(50, 90));
     return row;
-  }
-  const deals = Array.from({length: between(5, 10)}, deal), title = titleBar(drawer, '').firstChild;
-  const [worth, owner] = ['Value', 'Owner'].map(label => {
-    const row = flexRow(drawer, `margin-bottom:${pad}px`);
-    muted(row, label, 'width:6em');
-    return add(row, 'span');
   });
-  const note = Object.assign(add(drawer, 'input', 'width:100%;box-sizing:border-box'), {placeholder: 'Add a note'}), foot = flexRow(drawer, 'margin:1.2em 0');
-  const controls = [note, button(foot, 'Mark won'), button(foot, 'Mark lost')], activity = muted(drawer, 'Loading activity…');
-  function show(row) {
-    deals.forEach(one => one.style.background = one === row ? style.tint : '');
-    [title.textContent, worth.textContent, owner.textContent] = [row.client, row.worth, pick(FIRST)];
-    controls.forEach(node => node.dataset.means = `${node.textContent} ${row.client}`);
-  }
-  const [opened, ...rest] = shuffled(deals);
-  show(opened);
-  if (moving) spinner(activity, 'margin-left:8px');
+  const status = aside(stage, 'Marks are hidden from pupils', 'margin-top:10px');
   return {
-    targets: controls,
-    earlier: ['input'],
+    targets: unclipped(pane), scrolls: true, earlier: ['input'],
     hazards: {
-      otherDeal: () => show(rest[0]),
-      closed: () => drawer.remove(),
-      edited: alertAbove(note, 'Someone else is editing this deal.'),
+      sortedBackwards: () => reverse(pane),
+      scrolled: () => scrollPane(pane, rows[0].offsetHeight * between(1, 3) + pick([0, 0, 5])),
+      columnMoved() {
+        titles[0].before(titles.at(-1));
+        for (const {marks} of rows) marks[0].before(marks.at(-1));
+      },
+      pupilLeft: () => rows[0].remove(),
     },
     benign: {
-      activity: () => activity.textContent = 'Last call: two days ago',
-      otherMoved: () => pick(rest).step.textContent = 'Contract',
-      newDeal: () => list.prepend(deal()),
+      colleagueMarks(target) {
+        const row = another(rows.slice(0, 9), target);
+        pick(row.marks).value = row.mean.textContent = between(20, 39);
+      },
+      colleagueCursor: target => pick(another(rows.slice(0, 9), target).marks).style.outline = '2px solid #d946ef',
+      published: () => status.textContent = 'Last term was published a moment ago',
+      rowSelected: target => owner(rows, target).style.background = style.tint,
     },
   };
 };
 
-// Things to do, under a field that adds one.
-FAMILIES.todos = moving => {
-  const page = pageOfWidth(32, 56), chores = shuffled(CHORES), pad = between(3, 13), bar = titleBar(page, 'This week'), state = muted(bar, 'Syncing…');
-  add(page, 'input', 'width:100%;box-sizing:border-box;margin-bottom:10px', '', 'new task').placeholder = 'Add a task';
-  const list = add(page, 'div');
-  function task() {
-    const row = ruledRow(list, pad), chore = chores.pop();
-    row.tick = tickBox(row, `finish ${chore}`);
-    row.words = add(row, 'span', 'flex:1', chore);
-    row.due = muted(row, pick(['Tue', 'Wed', 'Fri']));
-    add(row, 'span', 'padding:0 6px', '⋯', `menu of ${chore}`);
-    return row;
-  }
-  const tasks = Array.from({length: between(4, 11)}, task);
-  function finish(row) {
-    row.tick.checked = true;
-    row.tick.dataset.means += ' undone';
-    row.words.style.cssText += 'text-decoration:line-through;opacity:0.5';
-  }
-  if (moving) spinner(bar, '');
+// Cards: the orders on a kitchen's screen.
+FAMILIES.kitchen = moving => {
+  const dishes = ['Lentil soup', 'Flatbread', 'Fish pie', 'Green salad', 'Dumplings', 'Fried rice', 'Plum tart'];
+  const load = aside(stage, `Usual wait ${between(8, 14)} min`, 'margin-bottom:12px'), pad = between(6, 14);
+  const grid = add(stage, 'div', `display:grid;grid-template-columns:repeat(${between(3, 4)},${em(15)});gap:${between(6, 26)}px`);
+  const look = surface(), tables = shuffled(repeat(24, at => `Table ${at + 1}`));
+  const order = () => {
+    const card = add(grid, 'div', `${look}overflow:hidden`), table = tables.pop();
+    card.head = across(card, `justify-content:space-between;padding:${pad}px;background:${style.tint}`);
+    add(card.head, 'b', '', table);
+    if (moving) clock(card.head, 'font-size:.85em');
+    const items = add(card, 'div', `height:${em(5.5)};padding:${pad}px;line-height:1.35`);
+    card.items = some(dishes, between(1, 4)).map(dish => add(items, 'div', '', `${between(1, 3)} × ${dish}`));
+    button(add(card, 'div', `padding:${pad}px`), 'Ready', `Ready ${table}`);
+    return card;
+  };
+  const cards = repeat(between(5, 8), order);
   return {
-    targets: meaningful(page),
+    targets: controls(),
     hazards: {
-      assigned: () => list.prepend(task()),
-      sank() { finish(tasks[0]); list.append(tasks[0]); },
-      alreadyDone: target => finish(target.closest('.row') ?? tasks[0]),
-      sorted: () => list.append(...shuffled(tasks)),
+      oldestServed: () => cards[0].remove(),
+      recalled: () => grid.prepend(order()),
+      newestFirst: () => reverse(grid),
+      slotRefilled: target => owner(cards, target).replaceWith(order()),
     },
     benign: {
-      otherDone: target => finish(pick(notAt(list, target))),
-      otherDue: target => pick(notAt(list, target)).due.textContent = 'Today',
-      synced: () => state.textContent = 'Up to date',
-      appended: task,
+      newOrder: order,
+      anotherLate: target => Object.assign(another(cards, target).head.style, {background: '#b91c1c', color: '#fff'}),
+      dishDone: target => pick(another(cards, target).items).style.textDecoration = 'line-through',
+      busier: () => load.textContent = `Usual wait ${between(15, 30)} min`,
     },
   };
 };
 
-// A blog's drafts, with pictures, in a pane that scrolls.
-FAMILIES.drafts = moving => {
-  const topics = ['gardens', 'night trains', 'sourdough', 'old maps', 'rivers', 'bicycles'];
-  const titles = shuffled(['A guide to', 'Ten notes on', 'In praise of', 'The cost of'].flatMap(start => topics.map(topic => `${start} ${topic}`)));
-  const page = pageOfWidth(46, 70), pad = between(6, 16), side = between(44, 90), bar = titleBar(page, 'Posts');
-  const open = tabStrip(page, ['Drafts', 'In review', 'Published']), list = add(page, 'div', `height:${between(340, 520)}px;overflow:auto`);
-  function post() {
-    const row = ruledRow(list, pad), title = titles.pop(), picture = add(row, 'div', `width:${side * 1.5}px;height:${side}px;background:${style.line}`);
-    const paint = `linear-gradient(${between(0, 180)}deg, hsl(${between(0, 359)} 50% 60%), hsl(${between(0, 359)} 45% 30%))`, words = add(row, 'div', 'flex:1');
-    row.load = () => picture.style.background = paint;
-    if (chance(0.7)) row.load();
-    add(words, 'b', '', title, `read ${title}`);
-    row.byline = muted(words, `${pick(FIRST)}, ${between(2, 8)} min ago`, 'margin-top:4px');
-    for (const label of ['Edit', 'Publish']) button(row, label, `${label} ${title}`);
-    return row;
-  }
-  const fill = () => Array.from({length: 11}, post), posts = fill();
-  if (moving) spinner(bar, '');
+// Wide cards: the chargers at a depot, each with its buttons under its name.
+FAMILIES.chargers = moving => {
+  const top = across(stage, 'margin-bottom:14px;gap:28px'), look = `${surface()}padding:${between(8, 20)}px;`;
+  heading(top, `${pick(TOWNS)} depot`);
+  const total = aside(top, `Drawing ${between(40, 99)} kW`);
+  const grid = add(stage, 'div', `display:grid;grid-template-columns:repeat(2,${em(26)});gap:${between(8, 32)}px`);
+  const bays = repeat(20, at => `Bay ${at + 1}`), spacing = between(6, 14);
+  const charger = () => {
+    const card = add(grid, 'div', look), bay = bays.shift(), title = across(card);
+    card.lamp = add(title, 'span', 'width:10px;height:10px;border-radius:50%;background:#16a34a');
+    add(title, 'b', 'flex:1', bay);
+    card.state = aside(title, 'Charging');
+    const level = across(card, `margin:${spacing}px 0`);
+    slot(level, 6, `Van ${between(10, 99)}`);
+    card.charge = meter(level, 14);
+    const actions = across(card);
+    for (const label of ['Stop', 'Unlock']) button(actions, label, `${label} ${bay}`);
+    return card;
+  };
+  const cards = repeat(between(4, 7), charger);
+  if (moving) every(300, () => cards.forEach(card => card.charge(0.5)));
   return {
-    targets: meaningful(list).filter(node => node.getBoundingClientRect().bottom < list.getBoundingClientRect().bottom),
-    scrolls: true,
+    targets: controls(),
     hazards: {
-      scrolled: () => list.scrollTop += between(40, 240),
-      written: () => list.prepend(post()),
-      published: () => posts[0].remove(),
-      tab() { open('In review'); list.replaceChildren(); fill(); },
+      sortedByCharge: () => grid.append(...shuffled(cards)),
+      nextBays: () => cards.forEach(card => card.replaceWith(charger())),
+      stoppedByDriver(target) {
+        Object.assign(target, {textContent: target.textContent === 'Stop' ? 'Start' : 'Lock'}).dataset.means += ' undone';
+      },
+      filteredOut: () => some(cards, 2).forEach(card => card.remove()),
     },
     benign: {
-      pictures: () => posts.forEach(row => row.load()),
-      aged: () => posts.forEach(row => row.byline.textContent = row.byline.textContent.replace(/\d/, n => Number(n) + 1)),
-      older: post,
-      saved: snackbar('Draft saved'),
+      anotherFaults(target) {
+        const card = another(cards, target);
+        card.state.textContent = 'Fault';
+        card.lamp.style.background = card.style.borderColor = '#dc2626';
+      },
+      anotherCharges: target => another(cards, target).charge(30),
+      demand: () => total.textContent = `Drawing ${between(100, 180)} kW`,
+      cardSelected: target => owner(cards, target).style.borderColor = style.accent,
+    },
+  };
+};
+
+// Tabs: a database console, whose one toolbar acts on the open tab.
+FAMILIES.queries = moving => {
+  const frame = add(stage, 'div', `${surface()}width:${em(56)};overflow:hidden`), pad = between(5, 12);
+  const strip = across(frame, `gap:0;background:${style.tint}`), bar = across(frame, `padding:${pad}px`);
+  const tables = shuffled(['orders', 'refunds', 'stock', 'visits', 'parcels', 'accounts', 'coupons']);
+  const tab = () => {
+    const table = tables.pop(), node = add(strip, 'div', `padding:${pad}px 14px;white-space:nowrap`, `${table}.sql`, `tab ${table}`);
+    node.dot = add(node, 'span', `margin-left:6px;visibility:hidden;color:${style.accent}`, '●');
+    return Object.assign(node, {table});
+  };
+  const tabs = repeat(between(3, 5), tab), actions = ['Run', 'Explain', 'Commit'].map(label => button(bar, label, label));
+  const link = aside(bar, `Connected, ${between(4, 30)} ms`, 'margin-left:auto');
+  if (moving) spinner(bar, '');
+  const editor = add(frame, 'pre', `margin:0;padding:12px;height:${em(7)};font:1em 'DejaVu Sans Mono';border-block:1px solid ${style.line}`);
+  const output = add(frame, 'div', `padding:12px;height:${em(9)};overflow:hidden`);
+  const log = () => add(output, 'div', '', `Job ${between(100, 999)} finished: ${between(1, 900)} rows in ${between(2, 400)} ms`);
+  repeat(2, log);
+  let current;
+  const open = node => {
+    current = node;
+    for (const each of strip.children) each.style.background = each === node ? style.paper : '';
+    for (const each of strip.children) each.style.boxShadow = each === node ? `inset 0 2px ${style.accent}` : '';
+    editor.textContent = `DELETE FROM ${node.table}\nWHERE age > ${between(30, 900)};`;
+    for (const action of actions) action.dataset.means = `${action.textContent} ${node.table}`;
+  };
+  open(pick(tabs));
+  const idle = target => another(tabs.filter(node => node !== current), target);
+  return {
+    targets: controls(),
+    hazards: {
+      tabSwitched: target => open(idle(target)),
+      tabOpened() { strip.prepend(tab()); open(strip.firstChild); },
+      tabClosed() { tabs[0].remove(); if (current === tabs[0]) open(tabs[1]); },
+      recentFiles: target => dropDown(target, tables.map(table => `${table}.sql`).concat('Browse…')),
+    },
+    benign: {
+      logged: () => repeat(between(1, 3), log),
+      latency: () => link.textContent = `Connected, ${between(31, 300)} ms`,
+      anotherTabDone: target => idle(target).dot.style.visibility = 'visible',
+      logCleared: () => output.replaceChildren(),
+    },
+  };
+};
+
+// A form: a customs declaration, with the same fields for sender and receiver.
+FAMILIES.customs = moving => {
+  const page = across(stage, `align-items:flex-start;gap:${between(20, 60)}px`), form = add(page, 'div', 'flex:none');
+  const gap = between(3, 12), above = chance(0.4), filled = pick([0, 0.5]);
+  const parts = add(form, 'div', above ? 'display:flex;align-items:flex-start;gap:20px' : ''), lines = [];
+  const entry = (part, label) => {
+    const row = across(part, `margin:${gap}px 0;${above ? 'flex-direction:column;align-items:flex-start;gap:3px' : ''}`);
+    row.label = slot(row, 8, label);
+    const holder = across(row, 'gap:6px'), value = label === 'Name' ? fullName() : label === 'Town' ? pick(TOWNS) : between(10000, 99999);
+    row.field = textField(holder, 14, chance(filled) ? value : '', `${label} of ${part.name}`);
+    row.mark = slot(holder, 1.2, '', 'color:#16a34a');
+    return row;
+  };
+  for (const title of ['Sender', 'Receiver']) {
+    const part = add(parts, 'fieldset', `margin:0 0 ${gap}px;border:1px solid ${style.line}`);
+    part.name = title;
+    add(part, 'legend', 'font-weight:bold', title);
+    lines.push(...['Name', 'Town', 'Postcode', 'Tax number'].map(label => entry(part, label)));
+  }
+  const quote = add(page, 'div', `flex:none;width:${em(13)};padding:14px;${surface()}`);
+  aside(quote, 'Estimated duty');
+  const duty = heading(quote, `${between(4, 40)}.00`), draft = aside(quote, 'Draft', 'margin-top:8px');
+  if (moving) clock(aside(quote, 'Held for '), '');
+  return {
+    targets: controls(), earlier: ['input'],
+    hazards: {
+      partiesSwapped: () => reverse(parts),
+      fieldAdded(target) { const row = owner(lines, target); row.before(entry(row.parentNode, 'Company')); },
+      otherCountry(target) {
+        owner(lines, target).label.textContent = target.dataset.means = pick(['Province', 'Import code', 'Passport']);
+      },
+      addressBook: target => dropDown(target, repeat(4, () => `${fullName()}, ${pick(TOWNS)}`)),
+    },
+    benign: {
+      requoted: () => duty.textContent = `${between(41, 180)}.50`,
+      anotherChecked: target => another(lines, target).mark.textContent = '✓',
+      anotherInvalid: target => another(lines, target).field.style.borderColor = '#dc2626',
+      draftSaved: () => draft.textContent = 'Draft saved',
+    },
+  };
+};
+
+// A dialog that goes through a queue of duplicate records, a pair at a time.
+FAMILIES.duplicates = moving => {
+  const {box, refreshBehind} = modal(36), title = heading(box, ''), pad = between(4, 12), table = add(box, 'div', 'margin:12px 0');
+  const foot = across(box), scan = across(box, 'margin-top:14px'), scanned = meter(scan, 8);
+  const found = aside(scan, 'Looking for more');
+  if (moving) every(200, scanned);
+  const actions = ['Skip', 'Keep both', 'Merge'].map(label => button(foot, label, label)), people = some(FIRST, 2);
+  foot.style.justifyContent = 'flex-end';
+  const fact = (who, label, make) => {
+    const row = across(table, `padding:${pad}px 0;border-top:1px solid ${style.line}`);
+    slot(row, 6, label, 'opacity:.65');
+    for (const side of ['left', 'right']) {
+      choice(row, 'radio', `${side} ${label} of ${who}`, side === 'left').name = label;
+      slot(row, 10, make());
+    }
+    return row;
+  };
+  let who;
+  const nextPair = () => {
+    who = `${people.pop()} ${pick(LAST)}`;
+    title.textContent = `Merge two records of ${who}?`;
+    table.replaceChildren();
+    for (const label of ['Home', 'Branch']) fact(who, label, () => pick(TOWNS));
+    for (const label of ['Phone', 'Mobile']) fact(who, label, () => `555 01${twoDigits(between(0, 99))}`);
+    for (const action of actions) action.dataset.means = `${action.textContent} ${who}`;
+  };
+  nextPair();
+  return {
+    targets: controls('button, input'),
+    hazards: {
+      nextPair,
+      conflictFound: () => table.prepend(fact(who, 'Card', () => between(10000, 99999))),
+      recentred: () => box.style.top = `${box.offsetTop + between(30, 70)}px`,
+      lockedByAnother() {
+        add(box, 'div', `position:absolute;inset:0;display:grid;place-items:center;background:${style.paper};opacity:.9`,
+          `${fullName()} is editing this record`, 'lock');
+      },
+    },
+    benign: {
+      refreshBehind,
+      scanAdvances: () => scanned(30),
+      moreFound: () => found.textContent = `${between(2, 30)} more pairs found`,
+    },
+  };
+};
+
+// A dialog with tabs and a list that scrolls: files to bring back from a backup.
+FAMILIES.recovery = moving => {
+  const {box, refreshBehind} = modal(38), pad = between(2, 9), days = some(['Monday', 'Tuesday', 'Thursday', 'Friday'], 3);
+  heading(box, 'Recover files');
+  const strip = across(box, 'margin:12px 0;gap:4px'), tabs = days.map(day => add(strip, 'div', 'padding:6px 14px;border-radius:4px', day));
+  const pane = add(box, 'div', `height:${between(200, 320)}px;overflow-y:scroll;border:1px solid ${style.line}`);
+  const foot = across(box, 'margin-top:12px'), space = aside(foot, 'Measuring free space');
+  if (moving) spinner(foot, 'margin-left:auto');
+  const files = names(30).sort();
+  let rows;
+  const open = day => {
+    tabs.forEach(tab => tab.className = tab.textContent === day ? 'selected' : '');
+    pane.replaceChildren();
+    rows = files.filter(() => chance(0.9)).map(file => {
+      const row = across(pane, `padding:${pad}px 8px`);
+      row.className = 'row';
+      row.tick = choice(row, 'checkbox', `${file} of ${day}`);
+      slot(row, 11, file);
+      slot(row, 7, `${day.slice(0, 3)} ${twoDigits(between(6, 22))}:00`, 'opacity:.65');
+      row.size = slot(row, 5, chance(0.5) ? '…' : `${between(2, 900)} kB`);
+      button(row, 'Open', `Open ${file} of ${day}`);
+      return row;
+    });
+  };
+  open(days[0]);
+  return {
+    targets: unclipped(pane), scrolls: true, earlier: ['input'],
+    hazards: {
+      otherDay: () => open(pick(days.slice(1))),
+      sortedBackwards: () => reverse(pane),
+      scrolled: () => scrollPane(pane, between(25, 160)),
+      foundAbove: () => pane.prepend(rows.at(-1)),
+    },
+    benign: {
+      refreshBehind,
+      anotherMeasured: target => repeat(3, () => another(rows.slice(0, 9), target).size.textContent = `${between(1, 90)} MB`),
+      anotherTicked: target => another(rows.slice(0, 7), target).tick.checked = true,
+      spaceKnown: () => space.textContent = `${between(10, 400)} GB free`,
     },
   };
 };
