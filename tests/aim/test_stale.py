@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from trueaim.aim import boxes
+from trueaim.aim import boxes, ink
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Sample
 from trueaim.aim.relocate import relocate
@@ -327,3 +327,19 @@ def test_a_tall_dialogs_question_counts_at_any_density(density):
 
     point = Point(525 * density, 497 * density)
     assert why_gone(dialog("Archive these files?"), dialog("Erase the whole disk?"), point)
+
+
+def test_an_icon_of_bare_strokes_is_lost_when_another_takes_its_place():
+    pause, lock = page(), page()
+    pause.pixels[144:156, [300, 301, 306, 307]] = 130
+    lock.pixels[143:149, [300, 301, 306, 307]] = lock.pixels[148:157, 298:310] = 130
+    lock.pixels[143:145, 300:308], lock.pixels[150:155, 300:308] = 130, 250
+    assert not ink.stays(Rect(300, 144, 9, 13), pause, lock)
+
+
+def test_a_sign_in_a_list_is_named_by_its_whole_row_though_it_looks_like_no_other():
+    def basket(name):
+        signs = ((sign, 30, 60 + 36 * n) for n, sign in enumerate("&%@#$"))
+        return page(*signs, (name, 560, 132))
+
+    assert why_gone(basket("Walnuts"), basket("Pepper"), Point(36, 127))

@@ -15,7 +15,7 @@ SHORTEST_ACROSS, SHORTEST_DOWN = 25, 19
 """A straight edge this long is a line, and no part of a letter."""
 SHORTEST_WALL = 121
 SMALLEST_OUTLINE, SMALLEST_ICON, TALLEST_STEM = 13, 16, 14
-SMALLEST_TEXT = 8
+SMALLEST_TEXT, WIDEST_STROKE = 8, 3
 WOBBLE = 2
 """Hover styles lift or press a control by this many pixels."""
 _GROWTH = [(1 + n / 50, down) for n in range(11) for down in {1, 1 + n / 50}]
@@ -164,7 +164,10 @@ def stays(box: Rect, old: Sample, new: Sample, dx: int = 0, dy: int = 0) -> bool
         return True
     # A selection recolours words and leaves their icon, and a dashed ring may run between them.
     split = parts(box, old)
-    return len(split) > 1 and all(_stays_whole(part, old, new, dx, dy) for part in split)
+    # A bare stroke passes for a caret, and so would stay whatever took its place.
+    if len(split) < 2 or all(part.width <= WIDEST_STROKE for part in split):
+        return False
+    return all(_stays_whole(part, old, new, dx, dy) for part in split)
 
 
 def item_at(point: Point, phrase: Rect, picture: Sample, line: int) -> Rect:
@@ -186,7 +189,7 @@ def parts(box: Rect, picture: Sample, gap: int = 2) -> list[Rect]:
     breaks = np.flatnonzero(np.diff(columns) > gap) + 1
     for run in np.split(columns, breaks) if len(columns) else ():
         part = Rect(*cv2.boundingRect(ink.pixels[:, run[0] : run[-1] + 1]))
-        if part.width > 3 or part.height < TALLEST_STEM:
+        if part.width > WIDEST_STROKE or part.height < TALLEST_STEM:
             found.append(part.shift(ink.area.x + int(run[0]), ink.area.y))
     return found
 

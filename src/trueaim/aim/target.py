@@ -151,8 +151,9 @@ class Target:
             row = block = self.box
         elif own_card and self._is_named_on(card):
             row = row.clip(card)
-        elif self.label and not twins:
-            # With no look-alikes, it is not told apart by anything beyond its own pane.
+        elif self.label and not twins and not (listed and self._is_icon()):
+            # With no look-alikes, it is not told apart by anything beyond its own pane. An icon
+            # in a list has some, even if a hover's style hides that.
             ends = panel if panel.height > 3 * area.height else whole
             row = Rect.between(ends.x, row.y, min(ends.right, across.right), row.bottom)
         return Context(row, block, twins, titles, heading)
