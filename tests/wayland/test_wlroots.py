@@ -1,5 +1,6 @@
 """What is particular to wlroots, on a real sway. The page and sway itself are the witnesses."""
 
+import shutil
 import signal
 import string
 import sys
@@ -236,3 +237,13 @@ def test_nothing_is_typed_into_a_lock_screen():
         desktop.screenshot()
         sway.spawn("swaylock")
         assert "locked" in desktop.perform("type", {"text": "x"}).text
+
+
+def test_a_locker_is_known_under_any_name_and_only_where_it_has_the_keyboard(sway):
+    with Sway((640, 480, 1)) as locked, locked.connect() as desktop:
+        locked.spawn(shutil.copy(shutil.which("swaylock"), locked.folder / "curtain"))
+        eventually(lambda: not locked.ask("-t", "get_seats")[0]["focus"])
+        assert desktop.screenshot().facts["locked"]
+        assert desktop.perform("type", {"text": "x"}).refusal == "locked"
+        with sway.connect() as other:
+            assert "locked" not in other.screenshot().facts

@@ -1,4 +1,4 @@
-"""sway: windows and focus, through its own socket."""
+"""sway: windows, the focus and the lock, through its own socket."""
 
 import json
 import socket
@@ -13,11 +13,11 @@ from trueaim.platforms.wayland.connection import PATIENCE_SECS, Link, runtime_fo
 from trueaim.platforms.wayland.toplevels import Toplevels
 from trueaim.platforms.wayland.wlroots.outputs import Outputs
 from trueaim.platforms.wayland.wlroots.places import find_places
-from trueaim.platforms.wayland.wlroots.system import WlrootsSystem
+from trueaim.platforms.wayland.wlroots.system import WlrootsSystem, can_ask_for_the_password
 from trueaim.system import Window
 
 _HEADER = struct.Struct("=6sII")
-_RUN_COMMAND, _GET_TREE = 0, 4
+_RUN_COMMAND, _GET_TREE, _GET_SEATS = 0, 4, 101
 
 
 def open_system(link: Link, outputs: Outputs) -> WlrootsSystem:
@@ -56,6 +56,11 @@ class SwaySystem(WlrootsSystem):
 
     def focus(self, window: str) -> None:
         self._ask(_RUN_COMMAND, f"[con_id={int(window)}] focus")
+
+    def locked(self) -> bool:
+        """A locker takes the keyboard from every window and workspace, but so does a launcher."""
+        taken = not any(seat["focus"] for seat in self._ask(_GET_SEATS))
+        return (taken and can_ask_for_the_password()) or super().locked()
 
     def _views(self) -> Iterator[dict[str, Any]]:
         return _views(self._ask(_GET_TREE))
