@@ -125,3 +125,12 @@ def test_a_cross_that_touches_its_words_is_no_letter(icon, words):
     draw.text((40, 20), words, 0, ImageFont.truetype("DejaVuSans.ttf", 13))
     [found] = Reader().phrases(Sample(Rect(0, 0, *image.size), np.array(image)))
     assert matching.reads_as(found.text, words)
+
+
+@pytest.mark.parametrize("size", [12, 13, 14])
+def test_a_faint_underline_that_touches_its_letter_is_no_part_of_it(size):
+    image, face = Image.new("L", (200, 60), 220), ImageFont.truetype("DejaVuSans.ttf", size)
+    ImageDraw.Draw(image).text((20, 30), "File", 0, face, anchor="ls")
+    grey = np.array(image)
+    grey[30:32, 20 : 20 + round(face.getlength("F"))] = [[135], [160]]
+    assert [p.text for p in Reader().phrases(Sample(Rect(0, 0, 200, 60), grey))] == ["File"]

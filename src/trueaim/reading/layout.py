@@ -87,9 +87,13 @@ def without_underline(words: Pixels, paper: int) -> Pixels:
     if not letters or words.shape[1] < 1.2 * len(words):
         return words
     base, words = median_low(letter.bottom for letter in letters), words.copy()
-    for mark in marks:
+    # One that falls between two rows of pixels is faint, and touches its letter.
+    faint = _inked(words, paper, 4)
+    for letter in letters:
+        faint[: max(base, letter.bottom), max(0, letter.x - 1) : letter.right + 1] = 0
+    for mark in [mark for mark in marks if mark.y > base] + ink.pieces(faint):
         under = any(letter.x <= mark.centre.x < letter.right for letter in letters)
-        if under and mark.y > base and mark.width >= 3 * mark.height:
+        if under and mark.y >= base and mark.width >= 3 * mark.height:
             words[max(base, mark.y - 1) : mark.bottom + 1, mark.x : mark.right] = paper
     return words
 
