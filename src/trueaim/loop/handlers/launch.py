@@ -40,8 +40,10 @@ def launch(call: Call, action: Launch) -> None:
             window = None
             stillness.await_change(call, deadline, call.began)
         stillness.await_arrival(call, call.began, before, deadline - session.clock.now())
-        # A window that has gone again was a splash screen.
-        if not window or window.id in system.window_ids() or session.clock.now() >= deadline:
+        if not window or session.clock.now() >= deadline:
+            break
+        # A window that has gone again was a splash screen. X11 may have given its id to the next.
+        if window := next((one for one in system.windows() if one.id == window.id), None):
             break
     if window:
         outsiders.expect(call, window=window.id)
