@@ -330,11 +330,10 @@ def test_a_tall_dialogs_question_counts_at_any_density(density):
 
 
 def test_an_icon_of_bare_strokes_is_lost_when_another_takes_its_place():
-    pause, lock = page(), page()
+    pause, other = page(), page()
     pause.pixels[144:156, [300, 301, 306, 307]] = 130
-    lock.pixels[143:149, [300, 301, 306, 307]] = lock.pixels[148:157, 298:310] = 130
-    lock.pixels[143:145, 300:308], lock.pixels[150:155, 300:308] = 130, 250
-    assert not ink.stays(Rect(300, 144, 9, 13), pause, lock)
+    other.pixels[143:157, [298, 299, 308, 309]] = 130
+    assert not ink.stays(Rect(300, 144, 9, 13), pause, other)
 
 
 def test_a_sign_in_a_list_is_named_by_its_whole_row_though_it_looks_like_no_other():

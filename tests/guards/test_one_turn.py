@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.guards.rig import BLANK, CHAT_FIELD, PASSWORD, Host, change, middle, think
+from tests.guards.rig import BLANK, CHAT_FIELD, PASSWORD, Host, change, in_screenshot, middle, think
 from tests.rig.desk import Desk, eventually
 from tests.rig.terminal import Terminal
 
@@ -173,3 +173,52 @@ def test_the_focus_may_return_from_a_dialog_that_we_closed(delay_ms):
         typed = host.type("back!")
         assert typed["refusal"] is None, typed["text"]
         assert program.stdout.readline() == "back\n"
+
+
+PROMPTS = "sh -c '(tput civis cup 33 40; echo Ready) >/dev/tty; cat'"
+
+
+@pytest.mark.parametrize("in_list", [False, True])
+@pytest.mark.parametrize("clicks_first", [False, True])
+def test_after_we_close_a_window_keys_wait_for_a_click_in_another(clicks_first, in_list):
+    with (
+        Desk() as desk,
+        Terminal(desk, "80x40+40+40", reader=PROMPTS) as behind,
+        Terminal(desk, "80x24+700+40", reader="head -c1"),
+        Host(desk.env) as host,
+    ):
+        host.look()
+        aim = {"action": "click", "count": 3} | in_screenshot((300, 500))
+        close, word = ({"action": "type", "text": text} for text in ("q", "word"))
+        steps = [close, {"action": "wait", "seconds": 0.5}]
+        steps += [aim, word] if clicks_first else [word, aim, word]
+        for some in [steps] if in_list else ([step] for step in steps):
+            last = host.do("steps", steps=some, frame=host.frame)
+        assert (last["refusal"] is None) == clicks_first, last["text"]
+        assert eventually(lambda: behind.text == "word") if clicks_first else behind.text == ""
+
+
+REOPENS = """
+import tkinter
+questions = iter(["Add this tag?", %r])
+def ask(_):
+    dialog = tkinter.Toplevel(root); dialog.title("Tags"); dialog.geometry("300x160+600+400")
+    tkinter.Label(dialog, text=next(questions)).pack(pady=20)
+    done = lambda: (print("added", flush=True), dialog.destroy())
+    tkinter.Button(dialog, text="Go ahead", command=done).place(x=90, y=90, width=120, height=50)
+root = tkinter.Tk(); root.geometry("300x200+50+50"); root.bind("<F2>", ask); root.mainloop()
+"""
+
+
+@pytest.mark.parametrize(("question", "answers"), [("Add this tag?", 2), ("Erase all tags?", 1)])
+def test_a_dialog_that_we_open_again_is_the_same_if_it_asks_the_same(question, answers):
+    with Desk() as desk, Host(desk.env) as host:
+        program = desk.spawn("/usr/bin/python3", "-c", REOPENS % question, stdout=-1, text=True)
+        desk.run("xdotool", "search", "--sync", "--onlyvisible", "--name", "tk", "windowactivate")
+        ask = [{"action": "press", "keys": "f2"}, {"action": "wait", "label": "Tags"}]
+        answer = {"action": "click"} | in_screenshot((750, 530))
+        host.do("steps", steps=ask, frame=host.look())
+        result = host.do("steps", steps=[answer, *ask, answer], frame=host.look())
+        program.terminate()
+        assert program.stdout.read().count("added") == answers, result["text"]
+        assert result["refusal"] == (None if answers == 2 else "stale")

@@ -36,6 +36,7 @@ def form(*labels):
 
 
 BUTTON = "<button id=it style='position:absolute;left:400px;top:300px;width:80px;height:24px'>Save"
+SWATCH = "<p id=it style='margin:300px;width:30px;height:30px;background:#c82828'>"
 ORDERS = [f"Order{n}" for n in range(1041, 1053)]
 GROW = "rows.prepend(rows.lastChild.cloneNode(true)); rows.firstChild.removeAttribute('id');"
 GROW += "rows.firstChild.firstChild.textContent = `Order${2000 + rows.children.length} Smith`"
@@ -44,6 +45,7 @@ QUESTION = """<dialog open style="top:300px;width:380px"><p id=question>Delete d
 # The page, the target, what happens after the look, and whether the target can be found again.
 HAZARDS = {
     "moved": (BUTTON, "#it", "it.style.top = '330px'", True),
+    "another hue of the same grey": (SWATCH, "#it", "it.style.background = '#00778a'", False),
     "sorted": (table(), "#Emil button", "rows.append(...[...rows.children].reverse())", True),
     "rows reused": (table(), "#Emil button", "Emil.firstChild.textContent = 'Zoe Smith'", False),
     "name far away": (table(width=900), "#Emil button", "Ana.remove()", True),

@@ -9,6 +9,7 @@ from tests.rig.simulated import AREA, fill, write
 from trueaim.aim.change import patches
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Sample, Screen
+from trueaim.aim.stale.witnesses import OwnChange
 from trueaim.verdict.evidence import Evidence, Move, Work
 from trueaim.verdict.history import History
 from trueaim.verdict.judge import judge
@@ -194,3 +195,15 @@ def test_a_small_picture_that_goes_beside_a_tooltip_is_no_blank_page():
     evidence.tooltips.append(Rect(150, 10, 120, 100))
     film.draw(PRESS + 0.02, (20, 20, 200, 72), 255)
     assert judge(evidence, PRESS + 0.6).remark == ""
+
+
+def test_a_row_that_our_pointer_keeps_lighting_up_is_not_in_motion():
+    film, row, name = Film(), Rect(20, 180, 560, 30), Rect(500, 186, 50, 14)
+    lit = Sample(row.grow(12), film.canvas[row.grow(12).within(AREA)]).grey()
+    times = [1.0, 1.25, 1.55]
+    for time, colour in zip(times, (230, 255, 230), strict=True):
+        film.draw(time, row, colour)
+    film.draw(1.8, name, 0)
+    hovers = [OwnChange("hover", time + 0.05, lit, lit) for time in times]
+    assert film.history.movement(name, 0.9, 1.85) == "animation"
+    assert film.history.movement(name, 0.9, 1.85, hovers) is None

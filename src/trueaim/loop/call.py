@@ -31,8 +31,8 @@ class Call:
     read_through: int
     """The serial of the latest frame that the caller has read, or is taken to have."""
     reader: Reader
-    opened: set[str]
-    """The windows that our input has opened."""
+    opened: dict[str, float]
+    """The windows that our input has opened, and when that action ended."""
     sighting: StoredFrame | None = None
     """The screen in which a label was found. It serves as a frame for this call alone."""
     judgement: Judgement | None = None

@@ -132,7 +132,7 @@ class Engine:
         self._policy, self._on_close = Policy(rules or Rules(), self._clock), on_close
         self._frame_store = FrameStore()
         self._surprises = SurpriseGuard(self._frame_store, self._clock)
-        self._reader, self._opened = Reader(lambda: self._clock.check()), set[str]()
+        self._reader, self._opened = Reader(lambda: self._clock.check()), dict[str, float]()
         self._backend: Backend | None = None
         self._lock = threading.Lock()
         # Between calls too, a touch may set the halt, and the halt lets go of what is held.
@@ -175,8 +175,8 @@ class Engine:
             except BaseException:
                 self._surprises.end(result, Surprise("a call failed"), None)
                 raise
-            surprise = (call.surprise if call else None) or surprise_in(
-                request, action, result, refused
+            surprise = surprise_in(
+                request, action, result, refused, call.surprise if call else None
             )
             self._surprises.end(result, surprise, action.named_frame if action else None)
             self._frame_store.pack()
@@ -207,7 +207,7 @@ class Engine:
         except Refused as refusal:
             result.refusal, refused = refusal.reason, _detached(refusal)
             call.say(refusal.message)
-        call.surprise = call.surprise or surprise_in(request, action, result, refused)
+        call.surprise = surprise_in(request, action, result, refused, call.surprise)
         self._record(Step(request, action, result, call.judgement, call.compared, True), began)
         return call
 
@@ -324,8 +324,9 @@ class Engine:
             with suppress(Unavailable):
                 self._wrap_up(call, request)
             if len(self._frame_store) and session.last_input and not call.surprise:
-                self._opened |= session.focus.windows - windows
-            self._opened &= session.focus.windows
+                self._opened |= dict.fromkeys(session.focus.windows - windows, session.clock.now())
+            for gone in self._opened.keys() - session.focus.windows:
+                del self._opened[gone]
 
     def _need_a_known_frame(self, named: str | None, continues: bool) -> None:
         store = self._frame_store

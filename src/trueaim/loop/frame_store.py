@@ -12,6 +12,7 @@ from trueaim.aim.frames import Frame, Grid
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.picture import Picture
 from trueaim.aim.pixels import Sample
+from trueaim.aim.tints import Tints
 from trueaim.errors import Reason, Refused
 
 MOST_FRAMES, MOST_IDS = 200, 5000
@@ -28,6 +29,7 @@ class FramePixels:
 
     area: Rect
     whole: Sample | None
+    tints: Tints | None = None
     tiles: Future[list[Tile]] | None = None
 
 

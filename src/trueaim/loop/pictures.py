@@ -8,6 +8,7 @@ from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.picture import Picture
 from trueaim.aim.pixels import Sample, Screen
 from trueaim.aim.target import surroundings
+from trueaim.aim.tints import Tints
 from trueaim.loop.call import Call
 from trueaim.loop.frame_store import FramePixels, StoredFrame
 
@@ -55,10 +56,11 @@ def shoot(
         frame = Frame(session.frame_store.new_id(), kind, region, *size)
         image = scaling.render(capture.crop(region).pixels, size)
         black = frame.scale <= 1 and not image[::16].any() and not image.any()
+        kept = FramePixels(seen.area, seen, Tints.of(image, region))
         if pointer and region.holds(pointer):
             marks.draw(image, frame.from_screen(pointer), frame.scale, view.marks)
         frame = replace(frame, grid=view.coordinates, picture=Picture.of(image, frame.most_bytes))
-        _remember(call, frame, taken, seen)
+        _remember(call, frame, taken, kept)
         caption = _caption(call, frame, detail, "at" if measured else "sent to")
         if black:
             caption += " It is all black: the screen may be asleep, locked or protected."
@@ -67,9 +69,8 @@ def shoot(
     return call.result.frames[-1]
 
 
-def _remember(call: Call, frame: Frame, time: float, seen: Sample) -> None:
-    focus, pixels = call.session.focus, FramePixels(seen.area, seen)
-    asked_for = call.action.effect == "nothing"
+def _remember(call: Call, frame: Frame, time: float, pixels: FramePixels) -> None:
+    focus, asked_for = call.session.focus, call.action.effect == "nothing"
     known = call.result.pointer, focus.current, focus.title(), focus.windows, asked_for
     call.session.frame_store.add(StoredFrame(frame, time, pixels, *known))
 

@@ -85,6 +85,13 @@ class Action(BaseModel):
         return self.effect not in ("keyboard", "launch")
 
     @property
+    def picks_a_window(self) -> bool:
+        """Whether it starts by giving the focus to a window of its author's choice."""
+        first = self.parts[0]
+        aimed = isinstance(first, Click) and bool(first.points)
+        return aimed or isinstance(first, Launch | WindowSet)
+
+    @property
     def points(self) -> tuple[tuple[float, float], ...]:
         """The places in its frame that it names."""
         x, y = getattr(self, "x", None), getattr(self, "y", None)

@@ -9,7 +9,7 @@ import numpy as np
 
 from trueaim.aim.change import Patch
 from trueaim.aim.geometry import Rect, merge
-from trueaim.aim.stale.witnesses import Movement
+from trueaim.aim.stale.witnesses import Movement, OwnChange
 from trueaim.verdict import rhythm
 from trueaim.verdict.rhythm import (
     FEWEST_REPEATS,
@@ -96,9 +96,12 @@ class History:
         boxes = {c.box for c in self.since(now - TICK_SECS) if c.expected}
         return merge(filter(area.overlaps, boxes), SAME_PLACE)
 
-    def movement(self, area: Rect, looked: float, now: float) -> Movement | None:
+    def movement(
+        self, area: Rect, looked: float, now: float, own: Sequence[OwnChange] = ()
+    ) -> Movement | None:
         """How an area keeps changing, if it still does. `looked` is when its frame was made."""
-        times = self.times(area, now)
+        changes = (c for c in self.since(now - MEMORY_SECS) if c.box.overlaps(area))
+        times = sorted({change.time for change in changes if not _lit_up(area, change, own)})
         unbroken = now
         for time in reversed(times):
             if unbroken - time > SLOWEST_ANIMATION_SECS:
@@ -134,3 +137,13 @@ class History:
                 places.append(change.box.grow(SAME_PLACE))
                 first_times.add(round(change.time / ONE_BURST_SECS))
         return len(first_times) >= FEWEST_REPEATS and now - changes[-1].time < TICK_SECS
+
+
+def _lit_up(area: Rect, change: Change, own: Sequence[OwnChange]) -> bool:
+    """What lies in a row that lights up as our pointer passes is not moving by itself."""
+    return not (change.expected or area.grow(SAME_PLACE).covers(change.box)) and any(
+        one.cause == "hover"
+        and 0 <= one.time - change.time < SLOWEST_ANIMATION_SECS
+        and one.after.area.covers(change.box)
+        for one in own
+    )

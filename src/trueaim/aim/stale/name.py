@@ -21,11 +21,13 @@ def name_kept(found: Differences, lost: list[Rect], added: list[Rect]) -> bool:
     lost += [p for p in added if not any(map(p.overlaps, lost)) and _overwrites(found, p)]
     added = [phrase for phrase in added if not _is_aside(found, phrase, context)]
     nameless = bool(context.twins) or not target.label
+    # A field that has no look-alike is known by its outline, whatever moves above it.
+    anywhere = bool(context.twins) or not (target.label or target.box)
     for phrases, old, new in ((lost, found.seen, found.now), (added, found.now, found.seen)):
         for phrase in phrases:
             if not (found.is_ours(phrase) or _is_motion(found, phrase, context)):
                 return False
-            if (nameless or context.in_row(phrase)) and found.moved(phrase, old, new):
+            if (anywhere or context.in_row(phrase)) and found.moved(phrase, old, new):
                 return False
     lost = [
         phrase for phrase in lost if not (_restyled(found, phrase) or found.is_animated(phrase))

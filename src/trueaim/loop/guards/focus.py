@@ -30,6 +30,11 @@ class Focus:
         """Where keys are meant to go. The host may hold the focus only to approve them."""
         self._before: str | None = None
 
+    @property
+    def latest(self) -> str | None:
+        """The last window that keys were meant for. Between two, none has the focus."""
+        return self.expected or self._before
+
     def answer_to(self, caller: int) -> None:
         """A background loop outlives its ancestors, and may be called from several terminals."""
         with suppress(psutil.Error):
@@ -49,7 +54,7 @@ class Focus:
         moved = focus != self.expected and not self.is_host(focus)
         # A dialog that has closed hands the focus back to its application a moment later.
         closed = self.expected not in self.windows and focus in self.windows
-        returned = closed and self.related(focus, self.expected or self._before)
+        returned = closed and self.related(focus, self.latest)
         news = None
         if self._noted and moved and not (ours(focus) or returned):
             news = TOOK_FOCUS
@@ -58,7 +63,7 @@ class Focus:
         if news and only_ours:
             return None
         if moved:
-            self._before, self.expected = self.expected or self._before, focus
+            self._before, self.expected = self.latest, focus
         self.windows, self.current, self._noted = windows, focus, True
         return news
 

@@ -19,8 +19,9 @@ ANOTHER_AGENT = "another agent has used this desktop"
 
 def refuse(call: Call) -> None:
     """Before input, which was written without knowing of any such change."""
-    if what := _news(call, ours=False):
-        call.surprise = Surprise(what)
+    surprise = _news(call, ours=False)
+    if surprise and not surprise.is_undone_by(call.action):
+        call.surprise, what = surprise, surprise.what
         if call.action.rests_on_a_frame:
             raise Refused(
                 Reason.FOCUS_MOVED if what == TOOK_FOCUS else Reason.SKIPPED,
@@ -31,9 +32,9 @@ def refuse(call: Call) -> None:
 
 def notice(call: Call, *, ours: bool = False) -> str:
     """Before a picture: a sentence on any such change. With `ours`, our input may explain it."""
-    if what := _news(call, ours=ours):
-        call.surprise = Surprise(what)
-    return f"{what.capitalize()}." if what else ""
+    if surprise := _news(call, ours=ours):
+        call.surprise = Surprise(surprise.what) if call.surprise else surprise
+    return f"{surprise.what.capitalize()}." if surprise else ""
 
 
 def expect(
@@ -71,14 +72,20 @@ def intruded(session: Session, known: frozenset[str]) -> bool:
     return not all(caused(session, window) for window in opened)
 
 
-def _news(call: Call, *, ours: bool) -> str | None:
+def _news(call: Call, *, ours: bool) -> Surprise | None:
     session = call.session
+    had, known = session.focus.latest, session.focus.windows
     what = session.focus.update(lambda window: ours and caused(session, window))
     others = session.turnstile is not None and session.turnstile.others_acted()
     if others:
         with session.in_foreground():
             session.mirror.history.forget(session.clock.now())
-    return ANOTHER_AGENT if others and len(session.frame_store) else what
+    if others and len(session.frame_store):
+        return Surprise(ANOTHER_AGENT)
+    if not what:
+        return None
+    closed = had is not None and had not in session.focus.windows and caused(session, had)
+    return Surprise(what, only_focus=closed and session.focus.windows <= known)
 
 
 def caused(session: Session, window: str | None) -> bool:

@@ -61,8 +61,10 @@ class StaleCheck:
             context = self.target.context(self.target.seen)
             if any(box.overlaps(context.row) or box.overlaps(context.block) for box in self._lost):
                 raise session.frame_store.missing(stored.frame.id)
-        if self._window in session.focus.windows - stored.windows:
+        if self._is_new and not self._reopened():
             self._refuse("another window is there now")
+        if self._other_colour():
+            self._refuse(stale.CHANGED)
         deadline = session.clock.now() + LONGEST_WATCH_SECS
         if self._other_document(deadline):
             self._refuse("its window shows another tab or document")
@@ -78,6 +80,32 @@ class StaleCheck:
                 continue
             elif not (doubts and self._changes_again(doubts, self._patience(control), deadline)):
                 self._refuse(reason)
+
+    @property
+    def _is_new(self) -> bool:
+        return self._window in self.call.session.focus.windows - self.stored.windows
+
+    def _reopened(self) -> bool:
+        """Whether we have closed the frame's dialog and opened one of the same title."""
+        stored, session = self.stored, self.call.session
+        if self._window not in self.call.opened or stored.focus in session.focus.windows:
+            return False
+        return bool(stored.title) and stored.title == session.backend.system.title(self._window)
+
+    def _own(self) -> list[OwnChange]:
+        changes, time = self.call.session.own_changes, self.stored.time
+        if not self._is_new:
+            return changes.since(time)
+        # That we opened it is no excuse for its asking something else.
+        since = changes.since(self.call.opened.get(self._window or "", time))
+        return [change for change in since if change.cause not in ("wait", "arrival")]
+
+    def _other_colour(self) -> bool:
+        """A plain shape's colour is its label, and the rest of the check sees only greys."""
+        target, tints = self.target, self.stored.pixels.tints
+        if target.label or not (target.box and tints):
+            return False
+        return tints.other_hue(self.call.session.mirror.live.crop(target.box))
 
     def _other_document(self, deadline: float) -> bool:
         """If input of ours has come since the frame, the model may have meant to change it."""
@@ -126,11 +154,11 @@ class StaleCheck:
     def _witnesses(self, control: Element | None) -> Witnesses:
         session = self.call.session
         history, times = session.mirror.history, (self.stored.time, session.clock.now())
-        own = session.own_changes.since(self.stored.time) + self._slow_hover()
+        own = self._own() + self._slow_hover()
         lit = [change.after.area for change in own if change.cause in ("hover", "press")]
         return Witnesses(
             own=own,
-            movement=lambda area: history.movement(area, *times),
+            movement=lambda area: history.movement(area, *times, own),
             spreads=lambda area: history.spreads(area, *times, lit),
             hidden=self._hidden + self._cursors() + self._tooltips(),
             pointer=self.stored.pointer,

@@ -8,7 +8,7 @@ made since, or by belonging to a later turn.
 import math
 from collections import OrderedDict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from trueaim.clock import Clock
 from trueaim.errors import Reason, Refused
@@ -25,6 +25,11 @@ class Surprise:
     """Completes "before you could read that ..."."""
     excuse: Callable[[], bool] | None = None
     """A slow test, made only if a call would be skipped, that it was no surprise after all."""
+    only_focus: bool = False
+    """We closed a window, and nobody chose the one that the focus fell to."""
+
+    def is_undone_by(self, action: Action) -> bool:
+        return self.only_focus and action.picks_a_window
 
 
 @dataclass
@@ -97,10 +102,11 @@ class SurpriseGuard:
         if self.paused_after >= unread.serial and action.aims_by_frame and self._turn is None:
             return
         excuse, unread.surprise.excuse = unread.surprise.excuse, None
-        if excuse and excuse():
+        if unread.surprise.is_undone_by(action) or (excuse and excuse()):
             self._unread = None
             return
-        self.paused_after = 0  # The pointer calls after this one were written with it.
+        # The pointer calls after this one were written with it.
+        self.paused_after, unread.surprise.only_focus = 0, False
         raise Skipped(unread.surprise.what)
 
     def _pending(self) -> _Unread | None:
@@ -110,7 +116,7 @@ class SurpriseGuard:
         """Gives the result of a surprise, or of a skipped call, an id to go on from."""
         if surprise:
             # A later surprise must not take the place of an earlier one that has no excuse.
-            surprise.excuse = None if self._pending() else surprise.excuse
+            surprise = Surprise(surprise.what) if self._pending() else surprise
             # A list's coordinates and keys name one frame, and a close-up would not serve both.
             wholes = (one for one in reversed(result.frames) if one.kind == "screenshot")
             shown = next(wholes, result.frame)
@@ -143,9 +149,20 @@ class Skipped(Refused):
 
 
 def surprise_in(
+    request: Request,
+    action: Action | None,
+    result: Result,
+    refusal: Refused | None,
+    noticed: Surprise | None,
+) -> Surprise | None:
+    """What the call's author cannot have planned for. `noticed` is what its handler found."""
+    failure = _failure(request, action, result, refusal)
+    return replace(noticed, only_focus=False) if noticed and failure else noticed or failure
+
+
+def _failure(
     request: Request, action: Action | None, result: Result, refusal: Refused | None
 ) -> Surprise | None:
-    """What in a call's own outcome its author cannot have planned for."""
     kind = ACTIONS.get(request.action)
     if (action.effect if action else kind and kind.writes) == "nothing":
         return None

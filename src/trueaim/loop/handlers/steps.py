@@ -64,8 +64,11 @@ def _take_all(
     clock = call.session.clock
     began, patient = clock.now(), True
     for step in plan:
-        # A slow control's answer may be waited for.
-        may_settle = isinstance(step, Wait) and taken.is_slow
+        if call.surprise and call.surprise.is_undone_by(step):
+            call.surprise = None
+        # A slow control's answer may be waited for, and so may what follows a closed window.
+        expected = taken.is_slow or (call.surprise and call.surprise.only_focus)
+        may_settle = isinstance(step, Wait) and expected
         if call.surprise and not (may_settle or _excused(call)):
             raise Refused(Reason.SKIPPED, "")
         may_be_long = isinstance(step, Launch) or (isinstance(step, Scroll) and step.label)
@@ -125,7 +128,7 @@ class _Taken:
         if step.surprise:
             call.surprise, self._failed = step.surprise, step
         elif isinstance(step.action, Wait) and (result.late_effect or result.verdict == "changed"):
-            call.surprise = None
+            call.surprise = call.surprise if call.surprise and call.surprise.only_focus else None
 
     def tell(self) -> None:
         call, done = self._call, len(self.steps)

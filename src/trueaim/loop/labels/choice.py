@@ -161,7 +161,7 @@ def as_it_was_seen(call: Call, match: Match, label: str) -> StoredFrame | None:
     stored = call.stored(name)
     ours = openings.drawn_by_us(call, stored.time)
     redrawn = [area for area in ours if area.height > 5 * match.area.height]
-    dialogs = call.opened - stored.windows or stored.windows - session.focus.windows
+    dialogs = call.opened.keys() - stored.windows or stored.windows - session.focus.windows
     if dialogs or openings.menus(call) or any(map(match.area.grow(*CONTEXT).overlaps, redrawn)):
         return None
     with session.in_foreground():
