@@ -35,5 +35,5 @@ def test_several_lines(value, match):
 def test_only_code_is_pasted():
     code = ("if x:\n  y", "f() {\n\tg()\t// h\n}", "<ul>\n<li>a</li>", "\n    pass")
     other = ("one\ntwo\n", "Name:\nAda", "\tQ1\tQ2\n\t1\t2", "ls {\n", "ada\tsecret\n")
-    assert all(needs_one_paste(text, None) for text in code)
-    assert not any(needs_one_paste(text, None) for text in other)
+    assert all(needs_one_paste(text) for text in code)
+    assert not any(needs_one_paste(text) for text in other)

@@ -1,7 +1,5 @@
 """Qt 6 and LibreOffice, which CI does not install. benchmarks/typing names the packages."""
 
-import pytest
-
 from tests.rig.desk import eventually
 from tests.rig.editors import EDITORS, HERE, PYTHON, Program
 from tests.system.test_toolkits import assert_clicks_land, click, controls, desk
@@ -34,10 +32,33 @@ def test_calc_corrects_nothing_and_is_not_frozen_by_a_search(desk, desktop):
         assert calc.text.splitlines() == rows
 
 
-@pytest.mark.parametrize("text", ['teh "word"\nteh\n', "x"])
-def test_writer_corrects_nothing(desk, desktop, text):
+def test_writer_corrects_nothing(desk, desktop):
+    whole = ['teh "word"\nteh\n', "x", "teh\tend", "\ta\tteh\n", "1\t2\n3\t4\t"]
+    pieces = ["teh", " ", "teh", "\n", "teh", "\t", '"', "teh", "."]
+    with EDITORS["libreoffice"](desk=desk) as writer:
+        for texts in (*([text] for text in whole), pieces):
+            writer.clear()
+            desktop.wait(until="still")
+            for text in texts:
+                desktop.type(text)
+            assert writer.text == "".join(texts)
+
+
+def test_keys_still_move_through_writers_dialogs_tables_and_bars(desk, desktop):
     with EDITORS["libreoffice"](desk=desk) as writer:
         desktop.wait(until="still")
-        desktop.type(text)
-        assert writer.text == text
-        assert "check the text" in desktop.type("teh\tend").text
+        desktop.press("alt+a")
+        desktop.click(label="Insert Table...")
+        desktop.wait(label="Columns")
+        desktop.type("Prices\t3\t1\n")
+        eventually(lambda: writer.text == "||")
+        desktop.wait(until="still")
+        desktop.type("teh\t\tone\nteh\n\tteh")
+        desktop.type("\tadn")
+        assert writer.text == "teh||one\nteh\n|teh|adn|"
+        desktop.press("ctrl+f")
+        desktop.wait(until="still")
+        desktop.type("one\n")
+        desktop.press("escape")
+        desktop.type("two")
+        assert writer.text == "teh||two\nteh\n|teh|adn|"

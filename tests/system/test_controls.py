@@ -20,6 +20,14 @@ PAGE = """<style>body>*{position:absolute;left:40px}</style>
 <input id=who style="top:120px" aria-label=Name value=old>
 <input id=pw style="top:170px" aria-label=Secret type=password value=hunter2>
 <p id=out style="top:220px"></p><button style="top:3000px">Far</button>"""
+OVERLAYS = """<style>p{position:relative;width:200px;margin:20px}
+i,#veil::after{content:'';position:absolute;inset:-5px;background:#0003}</style>
+<p><button>Dimmed</button><i></i><p><button>Toasted</button><i role=status></i>
+<p id=veil><button>Veiled</button><p><button id=a>Glazed</button><i style=pointer-events:none></i>
+<p><label><input id=b type=checkbox><i></i>Styled</label>
+<p style=font-family:monospace;width:20ch>Some words and <a id=c href=#>Wraps here</a> and then more
+<p><iframe height=50 srcdoc="<button onclick=parent.d.click()>Framed</button>"></iframe><b id=d></b>
+<dialog id=modal><button id=e>Agreed</button></dialog>"""
 
 
 @pytest.fixture
@@ -137,6 +145,24 @@ def test_chromium(desk, desktop, scale):
         pages = [desktop.elements("button n", page=page).facts["elements"] for page in (1, 2, 3)]
         names = [e["name"] for page in pages for e in page if e["name"][1:].isdigit()]
         assert names == [f"n{n}" for n in range(90)]
+
+
+def test_nothing_is_pressed_under_a_pages_overlay(desk, desktop):
+    with Browser(desk, "--force-renderer-accessibility", window=(60, 60, 600, 600)) as browser:
+        browser.show(OVERLAYS)
+        eventually(lambda: "Framed" in controls(desktop))
+        refs = {name: element["ref"] for name, element in controls(desktop).items()}
+        for name in ("Dimmed", "Toasted", "Veiled"):
+            assert desktop.perform("element", {"ref": refs[name]}).refusal == "covered"
+        assert desktop.perform("click", {"label": "Dimmed"}).refusal == "covered"
+        for name in ("Glazed", "Styled", "Wraps here", "Framed"):
+            desktop.element(refs[name])
+        browser.js("modal.showModal()")
+        eventually(lambda: "Glazed" not in controls(desktop))
+        desktop.screenshot()
+        assert desktop.perform("click", {"label": "Glazed"}).refusal == "covered"
+        desktop.click(label="Agreed")
+        assert [event["id"] for event in browser.events("click")] == list("abcde")
 
 
 def test_doctor_notices_that_chromium_is_silent(desk, desktop, form, monkeypatch):

@@ -3,8 +3,6 @@
 import re
 from typing import NamedTuple
 
-from trueaim.input import Corrector
-
 LONGEST_VALUE = 48
 """A run up to this long may be bound for a field that works on it between keys."""
 SHORTEST_PROSE = 120
@@ -39,16 +37,14 @@ def stops(text: str) -> dict[int, Stop]:
     return found
 
 
-def needs_one_paste(text: str, corrector: Corrector | None) -> bool:
-    """At an Enter, a document corrects the word before, and an editor adds indents and brackets."""
-    if corrector:
-        return corrector == "document" and "\t" not in text and bool(text.strip())
+def needs_one_paste(text: str) -> bool:
+    """At an Enter, an editor adds indents and brackets."""
     table = re.search(r"\S *\t", text) and not re.search(r"\n +\S|[{:]\n\t", text)
     return not table and bool(re.search(r"\n[ \t]+\S|[{\[(]\n.|>\n<", text))
 
 
-def correctable(text: str, corrector: Corrector) -> list[tuple[int, int]]:
-    """The start and end of each part that has to be pasted. Tabs, a closing Enter and a sheet's
-    Enters move the caret, so they stay keys. Nothing corrects a number."""
-    parts = re.finditer(r"[^\n\t]+" if corrector == "sheet" else r"[^\t]*[^\n\t]", text)
+def correctable(text: str) -> list[tuple[int, int]]:
+    """The start and end of each part that has to be pasted into a sheet. Tabs and Enters move
+    between cells, so they stay keys. Nothing corrects a number."""
+    parts = re.finditer(r"[^\n\t]+", text)
     return [part.span() for part in parts if not re.fullmatch(r"\d+([.,]\d+)?", part[0])]

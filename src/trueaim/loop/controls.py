@@ -8,9 +8,10 @@ from trueaim.loop.accessibility import Listed
 from trueaim.loop.call import Call
 from trueaim.loop.handlers.window import need_showing
 from trueaim.system import Window, uncovered
-from trueaim.system.tree import Tree, no_tree
+from trueaim.system.tree import Element, Tree, no_tree
 
 SLIVER_PIXELS = 8
+OVERLAID = "lies under another part of its page"
 
 
 def reachable(
@@ -53,3 +54,15 @@ def reachable(
     if not reached:
         raise Refused(Reason.COVERED, "Another window covers its controls. Focus it first.")
     return reached, len(found) - len(reached)
+
+
+def overlaid(call: Call, window: Window, points: list[Point], element: Element | None) -> bool:
+    return call.session.accessibility.ask(lambda tree: tree.overlaid(window, points, element))
+
+
+def spread(area: Rect) -> list[Point]:
+    """The middle and the corners, since the middle of a link that wraps may be off its words."""
+    inset = min(SLIVER_PIXELS, *area.size) // 2
+    xs = area.x + inset, area.x + area.width - 1 - inset
+    ys = area.y + inset, area.y + area.height - 1 - inset
+    return [area.centre, *(Point(x, y) for x in xs for y in ys)]

@@ -5,12 +5,12 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from trueaim.errors import Refused
+from trueaim.errors import Refused, Unsupported
 from trueaim.input.matching import Match, compare
 from trueaim.loop.accessibility import collect
 from trueaim.loop.call import Call
 from trueaim.system import Window
-from trueaim.system.tree import PASSWORD, Element, Tree
+from trueaim.system.tree import PASSWORD, Element, Place, Tree
 
 Read = Callable[[], Element | None]
 Holds = Callable[[Element], Match | None]
@@ -33,6 +33,15 @@ def focused_control(call: Call) -> Element | None:
 def may_hold_lines(call: Call) -> bool:
     field = focused_control(call)
     return field is None or "multi-line" in field.states
+
+
+def caret_place(call: Call) -> Place:
+    system = call.session.backend.system
+    focused = system.focused()
+    if window := next((window for window in system.layers() if window.id == focused), None):
+        with suppress(Unsupported):
+            return call.session.accessibility.ask(lambda tree: tree.caret_place(window))
+    return "page"
 
 
 def went_wrong(call: Call, text: str) -> bool:

@@ -1,7 +1,8 @@
 """Gets text into the focused field, at the pace that the application shows it."""
 
-from contextlib import closing
-from functools import partial
+import re
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 
 from trueaim.errors import Reason, Refused
 from trueaim.input import pacing
@@ -14,35 +15,95 @@ ECHO_SECS = 0.25
 BLIND_SECS = 0.04
 """The pace once keys have stopped showing, as at a password prompt."""
 RESTLESS_SECS = 1.5
+_STAYS = {"page": r"(?s).*", "cell": r"[^\t]*", "control": r"[^\t\n]*"}
+"""The text up to the first key that would take the caret out of each place."""
 
 
 def send_text(call: Call, watch: EffectWatch, text: str) -> None:
-    facts, done, device = call.result.facts, 0, call.session.driver.device
-    corrector = device.autocorrects() if len(text) > 1 else None
-    whole = pacing.needs_one_paste(text, corrector) and read_back.may_hold_lines(call)
-    # Writer drops a paste's last line break, unless something follows it.
-    padding = " " if corrector and text.endswith("\n") else ""
-    # Only a page blocks a paste in silence, and a sheet's cells would each cost a wait.
-    paste = partial(_paste, call, watch, witnessed=not corrector)
-    if whole and paste(text + padding):
-        if padding:
-            with call.session.driver.holding(("backspace",)):
-                pass
-        facts["pasted"] = True
-        return
-    parts = pacing.correctable(text, corrector) if corrector else device.keyless(text)
-    try:
-        for start, end in parts:
+    device = call.session.driver.device
+    corrector = device.autocorrects()
+    # A lone letter ends no word, and may be meant for a menu.
+    if corrector == "document" and not (len(text) == 1 and text.isalnum()):
+        _into_document(call, watch, text)
+    elif corrector == "sheet" and len(text) > 1:
+        # Only a page blocks a paste in silence, and a sheet's cells would each cost a wait.
+        _in_parts(call, watch, text, pacing.correctable(text), witnessed=False)
+    elif (
+        pacing.needs_one_paste(text)
+        and read_back.may_hold_lines(call)
+        and _paste(call, watch, text, witnessed=True)
+    ):
+        call.result.facts["pasted"] = True
+    else:
+        _in_parts(call, watch, text, device.keyless(text), witnessed=True)
+
+
+def _in_parts(
+    call: Call, watch: EffectWatch, text: str, pasted: list[tuple[int, int]], *, witnessed: bool
+) -> None:
+    done = 0
+    with _counted(call, text, lambda: done):
+        for start, end in pasted:
             _type(call, watch, text[done:start])
             done = start
-            done = end if paste(text[start:end]) else start
+            done = end if _paste(call, watch, text[start:end], witnessed=witnessed) else start
         _type(call, watch, text[done:])
+
+
+def _into_document(call: Call, watch: EffectWatch, text: str) -> None:
+    """Any key that ends a word corrects it, even a pasted word. So a key is pressed only where it
+    moves the caret, and all else is pasted."""
+    done = 0
+    with _counted(call, text, lambda: done):
+        while done < len(text):
+            place = read_back.caret_place(call) if re.search(r"[\t\n]", text[done:]) else "page"
+            if part := re.findall(_STAYS[place], text[done:])[0]:
+                _paste_whole(call, watch, part)
+                done += len(part)
+            if done < len(text):
+                began = call.session.clock.now()
+                if place == "cell":
+                    _step_off_the_word(call, part)
+                _type(call, watch, text[done])
+                done += 1
+                _settle(call, watch, began, pacing.Stop(pacing.STEP_SECS), ECHO_SECS)
+            elif part == text:
+                call.result.facts["pasted"] = True
+
+
+def _step_off_the_word(call: Call, pasted: str) -> None:
+    """Tab corrects nothing at the start of a line. It indents a list's item there, unless the line
+    is selected; but to select an empty line selects the cell."""
+    tap(call, "home")
+    if pasted.rpartition("\n")[2]:
+        tap(call, "shift", "end")
+
+
+def _paste_whole(call: Call, watch: EffectWatch, text: str) -> None:
+    # Writer drops a paste's last line break, unless something follows it.
+    padding = " " * text.endswith("\n")
+    if not _paste(call, watch, text + padding, witnessed=False):
+        raise Refused(
+            Reason.UNTYPABLE, "Keys would be corrected here. Set the clipboard and paste."
+        )
+    if padding:
+        tap(call, "backspace")
+
+
+@contextmanager
+def _counted(call: Call, text: str, done: Callable[[], int]) -> Iterator[None]:
+    try:
+        yield
     except Refused as refusal:
-        facts["typed"] = sent = done + facts.get("typed", 0)
+        facts = call.result.facts
+        facts["typed"] = sent = done() + facts.get("typed", 0)
         refusal.message = f"Typed only {sent} of {len(text)} characters. {refusal.message}"
         raise
-    if corrector == "document" and "\t" in text:
-        call.say("This program may correct the word before a Tab or Enter, so check the text.")
+
+
+def tap(call: Call, *chord: str) -> None:
+    with call.session.driver.holding(chord):
+        pass
 
 
 def _type(call: Call, watch: EffectWatch, text: str) -> None:

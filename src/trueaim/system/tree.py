@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from trueaim.aim.geometry import Point, Rect
 from trueaim.errors import BadInput, Reason, Refused, Unsupported
@@ -13,6 +13,8 @@ from trueaim.system import Window
 
 PASSWORD, FILE_VIEW = "password field", "file view"
 MOST_ELEMENTS = 2000
+Place = Literal["page", "cell", "control"]
+"""Where a document's window has its caret: in running text, in a table, or in one of its bars."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,14 @@ class Tree(ABC):
 
     def focused(self, window: Window) -> Element | None:
         return next((e for e in self.elements(window, window.area) if "focused" in e.states), None)
+
+    def caret_place(self, window: Window) -> Place:
+        return "page"
+
+    def overlaid(self, window: Window, points: list[Point], element: Element | None) -> bool:
+        """Whether, at each point, a web page has put something over the control. With no control,
+        over words that only the pixels show."""
+        return False
 
     def prepare(self) -> None:  # noqa: B027
         """Does ahead of time what would slow the first question."""

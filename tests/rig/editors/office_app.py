@@ -40,7 +40,9 @@ while not (hasattr(document, "Text") or hasattr(document, "Sheets")):
 def writer_state():
     cursor = document.CurrentController.ViewCursor
     styles = {"Bold": cursor.CharWeight > 100, "Italic": cursor.CharPosture.value != "NONE"}
-    return {"text": document.Text.String, "pressed": [name for name in styles if styles[name]]}
+    cells = [t.getCellByName(name).String for t in document.TextTables for name in t.CellNames]
+    text = "|".join(cells) or document.Text.String
+    return {"text": text, "pressed": [name for name in styles if styles[name]]}
 
 
 def calc_state():

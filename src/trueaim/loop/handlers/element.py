@@ -12,7 +12,7 @@ from trueaim.loop.guards import late_effect, listing, outsiders
 from trueaim.loop.handlers import keyboard
 from trueaim.loop.handlers.window import find_window, need_showing, photograph
 from trueaim.loop.labels import sight
-from trueaim.loop.text_entry import send_text
+from trueaim.loop.text_entry import send_text, tap
 from trueaim.loop.watch import EffectWatch
 from trueaim.protocol.actions import ElementList, ElementUse
 from trueaim.reading import matching
@@ -147,6 +147,8 @@ def _look_up(call: Call, ref: str) -> Listed:
     over = session.backend.system.at(now.area.clip(region).centre)
     if over and over.id != layer.id:
         raise Refused(Reason.COVERED, "Another window covers that control. Focus its window first.")
+    if controls.overlaid(call, layer, controls.spread(now.area.clip(region)), now):
+        raise Refused(Reason.COVERED, f"That control {controls.OVERLAID}. Close that first.")
     return Listed(window, layer, now)
 
 
@@ -187,11 +189,11 @@ def _retype(call: Call, window: Window, element: Element, value: str) -> EffectW
         raise Refused(Reason.FOCUS_MOVED, "The field would not take the focus. Click it, and type.")
     session.focus.note()
     watch = keyboard.begin(call, value)
-    _tap(call, "meta" if sys.platform == "darwin" else "ctrl", "a")
+    tap(call, "meta" if sys.platform == "darwin" else "ctrl", "a")
     if value:
         send_text(call, watch, value)
     else:
-        _tap(call, "backspace")
+        tap(call, "backspace")
     return watch
 
 
@@ -214,7 +216,7 @@ def _choose(call: Call, window: Window, element: Element, value: str) -> EffectW
         raise _only_by_hand()
     watch.pause(0.1)
     for key in ("home", *["down"] * options.index(value), "enter"):
-        _tap(call, key)
+        tap(call, key)
         watch.pause(0.01)
     return watch
 
@@ -239,11 +241,6 @@ def _click_open(call: Call, window: Window, element: Element) -> None:
     session.confinement.need_point(point)
     aiming.approach(call, point, session.driver.lone_press_at(point))
     session.driver.click("left", 1)
-
-
-def _tap(call: Call, *chord: str) -> None:
-    with call.session.driver.holding(chord):
-        pass
 
 
 def _only_by_hand() -> Refused:

@@ -17,7 +17,7 @@ from trueaim.aim.pixels import Sample
 from trueaim.aim.relocate import relocate
 from trueaim.aim.target import Target
 from trueaim.errors import Reason, Refused
-from trueaim.loop import pictures, stillness
+from trueaim.loop import controls, pictures, stillness
 from trueaim.loop.call import Call
 from trueaim.loop.frame_store import StoredFrame
 from trueaim.loop.guards import outsiders
@@ -40,12 +40,20 @@ def choose(call: Call, label: str, near: str | None) -> tuple[Match, Sight]:
     while True:
         sight = Sight(call, session.displays)
         found = _first_to_show(call, sight, label, near)
-        if (found and not _drawn_since(call, sight, found)) or session.clock.now() >= deadline:
+        # The backdrop of a dialog that we have closed may still be fading.
+        covered = len(found) == 1 and sight.overlaid(found[0])
+        ready = found and not covered and not _drawn_since(call, sight, found)
+        if ready or session.clock.now() >= deadline:
             break
         stillness.await_change(call, deadline, sight.time)
         stillness.await_rest(call)
         stillness.accept_windows(call)
-    found = found or _beside(call, sight, sight.matches(label, thorough=True), near)
+    if not found:
+        found = _beside(call, sight, sight.matches(label, thorough=True), near)
+        covered = len(found) == 1 and sight.overlaid(found[0])
+    if covered:
+        why = f"{call.quote(label)} {controls.OVERLAID}"
+        refuse(call, Reason.COVERED, why, found, "Close what covers it first")
     if len(found) != 1 or not found[0].sure:
         _refuse_unclear(call, sight, found, label, near)
     if found[0].control and "disabled" in found[0].control.states:

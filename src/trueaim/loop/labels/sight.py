@@ -173,6 +173,14 @@ class Sight:
                 return self._call.session.accessibility.ask(lambda tree: tree.texts(window, area))
         return []
 
+    def overlaid(self, match: Match) -> bool:
+        """Whether a press there would go to a page's backdrop or toast."""
+        top = self._call.session.backend.system.window_at(match.point) if self.windows else None
+        if window := next((window for window in self.windows if window.id == top), None):
+            with _if_described():
+                return controls.overlaid(self._call, window, [match.point], match.control)
+        return False
+
     def _overlaps(self, part: Rect) -> bool:
         return any(map(part.overlaps, self._areas))
 

@@ -12,6 +12,7 @@ from trueaim.clock import Clock
 from trueaim.errors import BadInput, Unsupported
 from trueaim.platforms.shared import atspi_choices as choices
 from trueaim.platforms.shared import atspi_office as office
+from trueaim.platforms.shared import atspi_overlays as overlays
 from trueaim.platforms.shared import atspi_text
 from trueaim.platforms.shared.atspi_bus import SHOWING, Node, Registry, bits, nodes, session_address
 from trueaim.platforms.shared.atspi_search import in_popup, search, walk
@@ -26,7 +27,7 @@ from trueaim.platforms.shared.atspi_windows import (
     plain_outline,
 )
 from trueaim.system import Window
-from trueaim.system.tree import FILE_VIEW, PASSWORD, Element, Tree, no_tree, number
+from trueaim.system.tree import FILE_VIEW, PASSWORD, Element, Place, Tree, no_tree, number
 
 # The numbers are those of AtspiRole and AtspiStateType.
 _ROLES = {
@@ -63,6 +64,8 @@ DEEPEST = 40
 SETTING_SECS = 0.6
 WAKING_SECS = 0.25
 SECOND_THOUGHT_SECS = 0.008
+PAGE_ANSWER_SECS = 0.04
+"""The same wait, where input depends on the answer."""
 
 
 class AtspiTree(Tree):
@@ -117,6 +120,25 @@ class AtspiTree(Tree):
         found = found or self._read(top, search(self._registry, top, _FOCUSED, _ROLES, 1))
         self._recent = {window.id: [element.handle for element in found]}
         return found[0] if found else None
+
+    def caret_place(self, window: Window) -> Place:
+        return office.caret_place(self._registry, self._top(window), _ROLES)
+
+    def overlaid(self, window: Window, points: list[Point], element: Element | None) -> bool:
+        top = self._top(window)
+        if top.toolkit not in (CHROMIUM, FIREFOX) or top.popup:
+            return False
+
+        def covered(point: Point) -> bool:
+            self._hit(top, point)
+            time.sleep(PAGE_ANSWER_SECS)
+            hit = self._hit(top, point)
+            if element:
+                return overlays.covers(self._registry, hit, element, _ROLES)
+            return overlays.is_backdrop(self._registry, top, hit, point)
+
+        # An answer that comes late is about the point before, so each is asked twice.
+        return all(map(covered, points * 2))
 
     def refresh(self, window: Window, element: Element) -> Element | None:
         return next(iter(self._read(self._top(window), [element.handle])), None)

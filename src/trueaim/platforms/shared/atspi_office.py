@@ -1,10 +1,15 @@
-"""LibreOffice on GTK 3 places the controls that it draws itself as if it had no menu bar."""
+"""LibreOffice. On GTK 3 it places the controls that it draws itself as if it had no menu bar."""
+
+from collections.abc import Collection
 
 from trueaim.aim.geometry import Point
 from trueaim.platforms.shared.atspi_bus import Node, Registry, nodes
+from trueaim.platforms.shared.atspi_search import search
 from trueaim.platforms.shared.atspi_windows import Top
+from trueaim.system.tree import Place
 
 _ROOT_PANE, _ROOT_DEPTH = 46, 3
+_FOCUSED, _CELL, _PARAGRAPH = 12, 56, 73
 
 
 def own_part(registry: Registry, top: Top) -> Top | None:
@@ -28,3 +33,13 @@ def tops(registry: Registry, top: Top, subjects: list[Node]) -> list[Top]:
     own = own_part(registry, top) or top
     attributes = registry.ask(*(node.call("Accessible.GetAttributes") for node in subjects))
     return [top if "toolkit" in (said or ()) else own for said in attributes]
+
+
+def caret_place(registry: Registry, top: Top, controls: Collection[int]) -> Place:
+    for node in search(registry, top, _FOCUSED, (_PARAGRAPH, *controls), 1):
+        role, parent = registry.ask(node.role(), node.parent())
+        if _CELL in (role, *registry.ask(*map(Node.role, nodes([parent])))):
+            return "cell"
+        if role != _PARAGRAPH:
+            return "control"
+    return "page"
