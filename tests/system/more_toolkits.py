@@ -1,5 +1,6 @@
 """Qt 6 and LibreOffice, which CI does not install. benchmarks/typing names the packages."""
 
+from benchmarks.hazards.outcome import open_desktop
 from tests.rig.desk import eventually
 from tests.rig.editors import EDITORS, HERE, PYTHON, Program
 from tests.system.test_toolkits import assert_clicks_land, click, controls, desk
@@ -42,6 +43,15 @@ def test_writer_corrects_nothing(desk, desktop):
             for text in texts:
                 desktop.type(text)
             assert writer.text == "".join(texts)
+
+
+def test_without_a_tree_words_with_a_tab_are_refused_in_writer(desk):
+    with EDITORS["libreoffice"](desk=desk) as writer, open_desktop(desk, tree=False) as desktop:
+        desktop.wait(until="still")
+        assert desktop.perform("type", {"text": "teh\tend"}).refusal == "untypable"
+        for text in ("\t", "teh\nend"):
+            desktop.type(text)
+        assert writer.text == "\tteh\nend"
 
 
 def test_keys_still_move_through_writers_dialogs_tables_and_bars(desk, desktop):

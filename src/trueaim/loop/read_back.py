@@ -35,13 +35,13 @@ def may_hold_lines(call: Call) -> bool:
     return field is None or "multi-line" in field.states
 
 
-def caret_place(call: Call) -> Place:
+def caret_place(call: Call) -> Place | None:
     system = call.session.backend.system
     focused = system.focused()
     if window := next((window for window in system.layers() if window.id == focused), None):
         with suppress(Unsupported):
             return call.session.accessibility.ask(lambda tree: tree.caret_place(window))
-    return "page"
+    return None
 
 
 def went_wrong(call: Call, text: str) -> bool:

@@ -10,6 +10,7 @@ from trueaim.loop import echo, read_back
 from trueaim.loop.aiming import MOST_SLOWNESS
 from trueaim.loop.call import Call
 from trueaim.loop.watch import EffectWatch
+from trueaim.system.tree import Place
 
 ECHO_SECS = 0.25
 BLIND_SECS = 0.04
@@ -56,7 +57,7 @@ def _into_document(call: Call, watch: EffectWatch, text: str) -> None:
     done = 0
     with _counted(call, text, lambda: done):
         while done < len(text):
-            place = read_back.caret_place(call) if re.search(r"[\t\n]", text[done:]) else "page"
+            place = _place_for(call, text[done:])
             if part := re.findall(_STAYS[place], text[done:])[0]:
                 _paste_whole(call, watch, part)
                 done += len(part)
@@ -69,6 +70,22 @@ def _into_document(call: Call, watch: EffectWatch, text: str) -> None:
                 _settle(call, watch, began, pacing.Stop(pacing.STEP_SECS), ECHO_SECS)
             elif part == text:
                 call.result.facts["pasted"] = True
+
+
+def _place_for(call: Call, text: str) -> Place:
+    if not re.search(r"[\t\n]", text):
+        return "page"
+    if place := read_back.caret_place(call):
+        return place
+    if not text.strip("\t\n"):
+        return "control"
+    if "\t" in text:
+        raise Refused(
+            Reason.UNTYPABLE,
+            "A Tab would correct the word before it, or leave a table's cell, and this window does "
+            "not say which. Type each cell and press tab, or set the clipboard and paste.",
+        )
+    return "page"
 
 
 def _step_off_the_word(call: Call, pasted: str) -> None:

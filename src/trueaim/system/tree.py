@@ -78,8 +78,8 @@ class Tree(ABC):
     def focused(self, window: Window) -> Element | None:
         return next((e for e in self.elements(window, window.area) if "focused" in e.states), None)
 
-    def caret_place(self, window: Window) -> Place:
-        return "page"
+    def caret_place(self, window: Window) -> Place | None:
+        return None
 
     def overlaid(self, window: Window, points: list[Point], element: Element | None) -> bool:
         """Whether, at each point, a web page has put something over the control. With no control,
