@@ -175,27 +175,27 @@ def test_the_focus_may_return_from_a_dialog_that_we_closed(delay_ms):
         assert program.stdout.readline() == "back\n"
 
 
-PROMPTS = "sh -c '(tput civis cup 33 40; echo Ready) >/dev/tty; cat'"
-
-
 @pytest.mark.parametrize("in_list", [False, True])
-@pytest.mark.parametrize("clicks_first", [False, True])
-def test_after_we_close_a_window_keys_wait_for_a_click_in_another(clicks_first, in_list):
+@pytest.mark.parametrize("first", ["window", "click", "type"])
+def test_after_we_close_a_window_input_waits_until_another_is_named(first, in_list):
     with (
         Desk() as desk,
-        Terminal(desk, "80x40+40+40", reader=PROMPTS) as behind,
-        Terminal(desk, "80x24+700+40", reader="head -c1"),
+        Terminal(desk) as behind,
+        Terminal(desk, reader="head -c1"),
         Host(desk.env) as host,
     ):
         host.look()
-        aim = {"action": "click", "count": 3} | in_screenshot((300, 500))
-        close, word = ({"action": "type", "text": text} for text in ("q", "word"))
-        steps = [close, {"action": "wait", "seconds": 0.5}]
-        steps += [aim, word] if clicks_first else [word, aim, word]
+        arguments = {
+            "window": {"window": behind.window},
+            "click": in_screenshot((300, 300)),
+            "type": {"text": "word"},
+        }
+        steps = [{"action": "type", "text": "q"}, {"action": "wait", "seconds": 0.5}]
+        steps += ({"action": name} | arguments[name] for name in (first, "window", "type"))
         for some in [steps] if in_list else ([step] for step in steps):
             last = host.do("steps", steps=some, frame=host.frame)
-        assert (last["refusal"] is None) == clicks_first, last["text"]
-        assert eventually(lambda: behind.text == "word") if clicks_first else behind.text == ""
+        assert (last["refusal"] is None) == (first == "window"), last["text"]
+        assert eventually(lambda: behind.text == "word") if first == "window" else not behind.text
 
 
 REOPENS = """
@@ -222,3 +222,16 @@ def test_a_dialog_that_we_open_again_is_the_same_if_it_asks_the_same(question, a
         program.terminate()
         assert program.stdout.read().count("added") == answers, result["text"]
         assert result["refusal"] == (None if answers == 2 else "stale")
+
+
+def test_a_dialog_that_follows_our_answer_is_a_second_question():
+    asks_twice = (REOPENS % "Add this tag?").replace("destroy())", "destroy(), ask(0))")
+    with Desk() as desk, Host(desk.env) as host:
+        program = desk.spawn("/usr/bin/python3", "-c", asks_twice, stdout=-1, text=True)
+        desk.run("xdotool", "search", "--sync", "--onlyvisible", "--name", "tk", "windowactivate")
+        shown = {"action": "wait", "label": "Tags"}
+        answer = {"action": "click"} | in_screenshot((750, 530))
+        host.do("steps", steps=[{"action": "press", "keys": "f2"}, shown], frame=host.look())
+        result = host.do("steps", steps=[answer, shown, answer], frame=host.look())
+        program.terminate()
+        assert (program.stdout.read(), result["refusal"]) == ("added\n", "stale")

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from trueaim.aim.frames import Frame
 from trueaim.aim.geometry import Point
@@ -22,6 +22,13 @@ Comparison = tuple[Sample, Sample, Point]
 """What a stale refusal rested on: the pixels then, the pixels now, and the target."""
 
 
+class Opening(NamedTuple):
+    time: float
+    """When the action that opened a window ended."""
+    source: str | None
+    """The window that its input went to."""
+
+
 @dataclass
 class Call:
     session: Session
@@ -31,8 +38,8 @@ class Call:
     read_through: int
     """The serial of the latest frame that the caller has read, or is taken to have."""
     reader: Reader
-    opened: dict[str, float]
-    """The windows that our input has opened, and when that action ended."""
+    opened: dict[str, Opening]
+    """The windows that our input has opened."""
     sighting: StoredFrame | None = None
     """The screen in which a label was found. It serves as a frame for this call alone."""
     judgement: Judgement | None = None

@@ -17,7 +17,7 @@ from trueaim.backend import Backend
 from trueaim.clock import Clock
 from trueaim.errors import Reason, Refused, Unavailable
 from trueaim.loop import pictures
-from trueaim.loop.call import Call, Comparison
+from trueaim.loop.call import Call, Comparison, Opening
 from trueaim.loop.frame_store import FrameStore
 from trueaim.loop.guards import late_effect, outsiders
 from trueaim.loop.guards.confinement import choose_displays
@@ -132,7 +132,7 @@ class Engine:
         self._policy, self._on_close = Policy(rules or Rules(), self._clock), on_close
         self._frame_store = FrameStore()
         self._surprises = SurpriseGuard(self._frame_store, self._clock)
-        self._reader, self._opened = Reader(lambda: self._clock.check()), dict[str, float]()
+        self._reader, self._opened = Reader(lambda: self._clock.check()), dict[str, Opening]()
         self._backend: Backend | None = None
         self._lock = threading.Lock()
         # Between calls too, a touch may set the halt, and the halt lets go of what is held.
@@ -324,7 +324,8 @@ class Engine:
             with suppress(Unavailable):
                 self._wrap_up(call, request)
             if len(self._frame_store) and session.last_input and not call.surprise:
-                self._opened |= dict.fromkeys(session.focus.windows - windows, session.clock.now())
+                opening = Opening(session.clock.now(), session.last_input.window)
+                self._opened |= dict.fromkeys(session.focus.windows - windows, opening)
             for gone in self._opened.keys() - session.focus.windows:
                 del self._opened[gone]
 

@@ -86,10 +86,8 @@ class Action(BaseModel):
 
     @property
     def picks_a_window(self) -> bool:
-        """Whether it starts by giving the focus to a window of its author's choice."""
-        first = self.parts[0]
-        aimed = isinstance(first, Click) and bool(first.points)
-        return aimed or isinstance(first, Launch | WindowSet)
+        """Whether it starts by giving the focus to a window that it names. A click may not."""
+        return isinstance(self.parts[0], Launch | WindowSet)
 
     @property
     def points(self) -> tuple[tuple[float, float], ...]:

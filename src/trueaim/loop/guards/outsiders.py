@@ -13,6 +13,7 @@ from trueaim.loop.call import Call
 from trueaim.loop.guards.focus import TOOK_FOCUS
 from trueaim.loop.guards.surprise import Surprise
 from trueaim.loop.session import LastInput, Session
+from trueaim.protocol.messages import READING_SECS
 
 ANOTHER_AGENT = "another agent has used this desktop"
 
@@ -84,8 +85,10 @@ def _news(call: Call, *, ours: bool) -> Surprise | None:
         return Surprise(ANOTHER_AGENT)
     if not what:
         return None
-    closed = had is not None and had not in session.focus.windows and caused(session, had)
-    return Surprise(what, only_focus=closed and session.focus.windows <= known)
+    last, windows = session.last_input, session.focus.windows
+    ours |= last is not None and session.clock.now() - last.ended < READING_SECS
+    closed = had is not None and had not in windows and windows <= known
+    return Surprise(what, only_focus=ours and closed and caused(session, had))
 
 
 def caused(session: Session, window: str | None) -> bool:

@@ -86,26 +86,31 @@ class StaleCheck:
         return self._window in self.call.session.focus.windows - self.stored.windows
 
     def _reopened(self) -> bool:
-        """Whether we have closed the frame's dialog and opened one of the same title."""
-        stored, session = self.stored, self.call.session
-        if self._window not in self.call.opened or stored.focus in session.focus.windows:
+        """Whether the frame's dialog has closed, and we have asked for it again. One that follows
+        from our answer to it is a second question."""
+        stored, session, window = self.stored, self.call.session, self._window or ""
+        opening = self.call.opened.get(window)
+        if not opening or stored.focus in {opening.source, *session.focus.windows}:
             return False
-        return bool(stored.title) and stored.title == session.backend.system.title(self._window)
+        same_title = stored.title and stored.title == session.backend.system.title(window)
+        return bool(same_title) and session.focus.related(window, stored.focus)
 
     def _own(self) -> list[OwnChange]:
-        changes, time = self.call.session.own_changes, self.stored.time
-        if not self._is_new:
-            return changes.since(time)
+        changes, opening = self.call.session.own_changes, self.call.opened.get(self._window or "")
+        if not (opening and self._is_new):
+            return changes.since(self.stored.time)
         # That we opened it is no excuse for its asking something else.
-        since = changes.since(self.call.opened.get(self._window or "", time))
-        return [change for change in since if change.cause not in ("wait", "arrival")]
+        return [one for one in changes.since(opening.time) if one.cause not in ("wait", "arrival")]
 
     def _other_colour(self) -> bool:
         """A plain shape's colour is its label, and the rest of the check sees only greys."""
-        target, tints = self.target, self.stored.pixels.tints
-        if target.label or not (target.box and tints):
+        session, box, tints = self.call.session, self.target.box, self.stored.pixels.tints
+        if self.target.label or not (box and tints):
             return False
-        return tints.other_hue(self.call.session.mirror.live.crop(target.box))
+        if any(one.cause != "hover" and one.after.area.covers(box) for one in self._own()):
+            return False
+        unhovered = [session.arrival.before] if session.arrival else []
+        return all(tints.other_hue(one.crop(box)) for one in (session.mirror.live, *unhovered))
 
     def _other_document(self, deadline: float) -> bool:
         """If input of ours has come since the frame, the model may have meant to change it."""
