@@ -207,3 +207,13 @@ def test_a_row_that_our_pointer_keeps_lighting_up_is_not_in_motion():
     hovers = [OwnChange("hover", time + 0.05, lit, lit) for time in times]
     assert film.history.movement(name, 0.9, 1.85) == "animation"
     assert film.history.movement(name, 0.9, 1.85, hovers) is None
+
+
+def test_a_slow_answer_that_may_be_a_clock_is_watched_for_a_whole_tick():
+    film = Film()
+    film.draw(PRESS - 0.3, (400, 60, 90, 24), 255, "Loading")
+    evidence = film.click()
+    evidence.patience = 2.0
+    film.draw(PRESS + 1.0, (400, 60, 90, 24), 255, "Saved")
+    assert isinstance(judge(evidence, PRESS + 2.0), WaitUntil)
+    assert judge(evidence, PRESS + 2.2).verdict == "changed"

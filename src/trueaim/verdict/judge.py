@@ -102,8 +102,10 @@ class _Hearing:
             if not evidence.test and case.place.steps > 1 and min(case.box.size) > 2 * RIM:
                 quiet = STALL_SECS / 2 if case.finding == FAINT else QUIET_SECS
                 yield min(case.place.last + quiet, sent + LONGEST_EFFECT_SECS)
+        # An answer that came at the end of our patience still needs a tick's time to prove itself.
+        longest = max(LONGEST_WORK_SECS, evidence.patience + TICK_SECS)
         for case in self.found(MAYBE_CLOCK):
-            yield min(labels.watch_until(case) or 0.0, sent + LONGEST_WORK_SECS)
+            yield min(labels.watch_until(case) or 0.0, sent + longest)
         if evidence.test:
             for case in self._tested():
                 if hover.has_gone(case) and not hover.has_returned(case):
