@@ -1,5 +1,4 @@
-// Families of page whose failures nobody has read. page.js says what a family is.
-// Once one has been read, move the file to tuning/ and write new families here.
+// Waiting rooms, DNS zones, kitchens and other consoles. page.js says what a family is.
 
 const TOWNS = 'Ashby Birchford Coldwell Dunmere Eastmoor Fernhill Glenrock Holloway Ivydale Kingsmoor Larkfield Millbrook'.split(' ');
 const some = (list, count) => shuffled(list).slice(0, count);
@@ -7,14 +6,14 @@ const repeat = (count, make) => Array.from({length: count}, (_, at) => make(at))
 const fullName = () => `${pick(FIRST)} ${pick(LAST)}`;
 const twoDigits = number => String(number).padStart(2, '0');
 const em = count => `${Math.round(count * style.size)}px`;
-const surface = () => `background:${style.paper};border:1px solid ${style.line};border-radius:${pick([0, 4, 8, 14])}px;`;
+const sheetLook = () => `background:${style.paper};border:1px solid ${style.line};border-radius:${pick([0, 4, 8, 14])}px;`;
 const across = (parent, css = '') => add(parent, 'div', `display:flex;align-items:center;gap:12px;${css}`);
 const slot = (parent, width, text = '', css = '') =>
   add(parent, 'div', `flex:none;width:${em(width)};white-space:nowrap;overflow:hidden;${css}`, text);
-const aside = (parent, text, css = '') => add(parent, 'div', `opacity:.65;white-space:nowrap;${css}`, text);
+const remark = (parent, text, css = '') => add(parent, 'div', `opacity:.65;white-space:nowrap;${css}`, text);
 const heading = (parent, text) => add(parent, 'div', 'font-size:1.3em;font-weight:bold;white-space:nowrap', text);
 const owner = (nodes, target) => nodes.find(node => node.contains(target));
-const another = (nodes, target) => pick(nodes.filter(node => !node.contains(target)));
+const otherThan = (nodes, target) => pick(nodes.filter(node => !node.contains(target)));
 const controls = (selector = '[data-means]') => [...stage.querySelectorAll(selector)];
 const unclipped = pane => controls('button, input').filter(node => {
   const box = node.getBoundingClientRect(), view = pane.getBoundingClientRect();
@@ -47,7 +46,7 @@ function scrollPane(pane, distance) {
 function dropDown(target, items) {
   const box = target.getBoundingClientRect();
   const menu = add(document.body, 'div', `position:fixed;left:${box.left - between(4, 40)}px;top:${box.top - between(6, 40)}px;
-    min-width:${box.width + 60}px;${surface()}box-shadow:0 4px 14px #0005`);
+    min-width:${box.width + 60}px;${sheetLook()}box-shadow:0 4px 14px #0005`);
   for (const item of items) add(menu, 'div', 'padding:8px 14px', item, `menu ${item}`);
 }
 
@@ -56,7 +55,7 @@ function modal(width) {
   const cells = repeat(columns * 16, at => add(behind, 'div', '', at % columns ? `${pick(TOWNS)} ${between(1, 99)}` : fullName()));
   add(stage, 'div', `position:fixed;inset:0;background:${pick(['#0003', '#0007', '#000a'])}`, '', 'veil');
   const box = add(stage, 'div', `position:absolute;left:${between(100, 360)}px;top:${between(10, 90)}px;width:${em(width)};
-    padding:${between(14, 28)}px;${surface()}box-shadow:0 10px 30px #0006`, '', 'dialog');
+    padding:${between(14, 28)}px;${sheetLook()}box-shadow:0 10px 30px #0006`, '', 'dialog');
   return {box, refreshBehind: () => some(cells, 12).forEach(cell => cell.textContent = `${pick(TOWNS)} ${between(1, 99)}`)};
 }
 
@@ -64,16 +63,16 @@ function modal(width) {
 FAMILIES.waitingRoom = moving => {
   const top = across(stage, 'margin-bottom:14px;gap:30px'), pad = between(4, 14);
   heading(top, `${pick(TOWNS)} clinic`);
-  const seen = aside(top, `${between(3, 20)} seen today`);
+  const seen = remark(top, `${between(3, 20)} seen today`);
   if (moving) clock(top, '');
-  const list = add(stage, 'div', `${surface()}width:max-content`), numbers = shuffled(repeat(40, at => `A${100 + at}`));
+  const list = add(stage, 'div', `${sheetLook()}width:max-content`), numbers = shuffled(repeat(40, at => `A${100 + at}`));
   const patient = () => {
     const row = across(list, `padding:${pad}px 14px;border-bottom:1px solid ${style.line}`), number = numbers.pop();
     row.className = 'row';
     slot(row, 4, number, `font-weight:bold;color:${style.accent}`);
     const who = slot(row, 17);
     add(who, 'div', '', fullName());
-    aside(who, pick(['Blood test', 'Follow-up', 'Vaccination', 'Dressing change']));
+    remark(who, pick(['Blood test', 'Follow-up', 'Vaccination', 'Dressing change']));
     row.place = slot(row, 8, 'Waiting');
     for (const label of ['Call in', 'No show']) button(row, label, `${label} ${number}`);
     return row;
@@ -90,7 +89,7 @@ FAMILIES.waitingRoom = moving => {
     benign: {
       joinsTheEnd: patient,
       anotherCalled(target) {
-        const row = another(rows, target);
+        const row = otherThan(rows, target);
         row.place.textContent = `In room ${between(1, 6)}`;
         row.querySelectorAll('button').forEach(disable);
       },
@@ -103,7 +102,7 @@ FAMILIES.waitingRoom = moving => {
 // A list that scrolls: subtitles beside a preview.
 FAMILIES.subtitles = moving => {
   const page = across(stage, `align-items:flex-start;gap:${between(12, 40)}px;flex-direction:${pick(['row', 'row-reverse'])}`);
-  const pane = add(page, 'div', `flex:none;height:${between(320, 520)}px;overflow-y:scroll;${surface()}`), pad = between(2, 9);
+  const pane = add(page, 'div', `flex:none;height:${between(320, 520)}px;overflow-y:scroll;${sheetLook()}`), pad = between(2, 9);
   const say = () => `${pick(['Where is', 'I have lost', 'Bring me', 'She took', 'Look at'])} the ${pick(THINGS)}, ${pick(FIRST)}`;
   const cue = seconds => {
     const row = across(pane, `padding:${pad}px 10px`), time = `${twoDigits(Math.floor(seconds / 60))}:${twoDigits(seconds % 60)}`;
@@ -121,7 +120,7 @@ FAMILIES.subtitles = moving => {
   const shoot = step => film.style.background = `linear-gradient(${hue += step}deg,hsl(${hue} 45% 45%),#111)`;
   shoot(0);
   if (moving) every(100, () => shoot(4));
-  const saved = aside(preview, 'Unsaved changes', 'margin-top:10px');
+  const saved = remark(preview, 'Unsaved changes', 'margin-top:10px');
   return {
     targets: unclipped(pane), scrolls: true, earlier: ['input'],
     hazards: {
@@ -133,8 +132,8 @@ FAMILIES.subtitles = moving => {
     benign: {
       nextShot() { shoot(120); film.textContent = say(); },
       autosaved: () => saved.textContent = 'All changes saved',
-      playingCue: target => another(rows.slice(0, 16), target).style.cssText += `;background:${style.tint};box-shadow:inset 3px 0 ${style.accent}`,
-      anotherEdited: target => another(rows.slice(0, 16), target).words.value = say(),
+      playingCue: target => otherThan(rows.slice(0, 16), target).style.cssText += `;background:${style.tint};box-shadow:inset 3px 0 ${style.accent}`,
+      anotherEdited: target => otherThan(rows.slice(0, 16), target).words.value = say(),
     },
   };
 };
@@ -144,7 +143,7 @@ FAMILIES.zone = moving => {
   const top = across(stage, 'margin-bottom:12px;gap:24px'), pad = between(1, 7), striped = chance(0.5);
   heading(top, `${pick(TOWNS).toLowerCase()}.example`);
   if (moving) spinner(top, 'flex:none');
-  const serial = aside(top, `Serial ${between(1000, 4000)}`), widths = [4, 9, 10, 5, 7];
+  const serial = remark(top, `Serial ${between(1000, 4000)}`), widths = [4, 9, 10, 5, 7];
   const head = across(stage, `padding:6px 8px;font-weight:bold;border-bottom:2px solid ${style.line}`);
   ['Type', 'Name', 'Value', 'TTL', 'State'].forEach((name, at) => slot(head, widths[at], name));
   const body = add(stage, 'div', 'width:max-content');
@@ -167,8 +166,8 @@ FAMILIES.zone = moving => {
       warned: () => head.before(add(stage, 'div', `padding:${between(8, 16)}px;background:#f59e0b44`, 'The name servers do not answer')),
     },
     benign: {
-      propagated: target => repeat(3, () => another(rows, target).cells[4].textContent = 'Verified'),
-      anotherRepointed: target => another(rows, target).cells[2].textContent = `203.0.113.${between(1, 250)}`,
+      propagated: target => repeat(3, () => otherThan(rows, target).cells[4].textContent = 'Verified'),
+      anotherRepointed: target => otherThan(rows, target).cells[2].textContent = `203.0.113.${between(1, 250)}`,
       newSerial: () => serial.textContent = `Serial ${between(4001, 9000)}`,
       addedBelow: record,
     },
@@ -191,7 +190,7 @@ FAMILIES.gradebook = () => {
     row.mean = slot(row, 4, between(50, 90));
     return row;
   });
-  const status = aside(stage, 'Marks are hidden from pupils', 'margin-top:10px');
+  const status = remark(stage, 'Marks are hidden from pupils', 'margin-top:10px');
   return {
     targets: unclipped(pane), scrolls: true, earlier: ['input'],
     hazards: {
@@ -205,10 +204,10 @@ FAMILIES.gradebook = () => {
     },
     benign: {
       colleagueMarks(target) {
-        const row = another(rows.slice(0, 9), target);
+        const row = otherThan(rows.slice(0, 9), target);
         pick(row.marks).value = row.mean.textContent = between(20, 39);
       },
-      colleagueCursor: target => pick(another(rows.slice(0, 9), target).marks).style.outline = '2px solid #d946ef',
+      colleagueCursor: target => pick(otherThan(rows.slice(0, 9), target).marks).style.outline = '2px solid #d946ef',
       published: () => status.textContent = 'Last term was published a moment ago',
       rowSelected: target => owner(rows, target).style.background = style.tint,
     },
@@ -218,9 +217,9 @@ FAMILIES.gradebook = () => {
 // Cards: the orders on a kitchen's screen.
 FAMILIES.kitchen = moving => {
   const dishes = ['Lentil soup', 'Flatbread', 'Fish pie', 'Green salad', 'Dumplings', 'Fried rice', 'Plum tart'];
-  const load = aside(stage, `Usual wait ${between(8, 14)} min`, 'margin-bottom:12px'), pad = between(6, 14);
+  const load = remark(stage, `Usual wait ${between(8, 14)} min`, 'margin-bottom:12px'), pad = between(6, 14);
   const grid = add(stage, 'div', `display:grid;grid-template-columns:repeat(${between(3, 4)},${em(15)});gap:${between(6, 26)}px`);
-  const look = surface(), tables = shuffled(repeat(24, at => `Table ${at + 1}`));
+  const look = sheetLook(), tables = shuffled(repeat(24, at => `Table ${at + 1}`));
   const order = () => {
     const card = add(grid, 'div', `${look}overflow:hidden`), table = tables.pop();
     card.head = across(card, `justify-content:space-between;padding:${pad}px;background:${style.tint}`);
@@ -242,8 +241,8 @@ FAMILIES.kitchen = moving => {
     },
     benign: {
       newOrder: order,
-      anotherLate: target => Object.assign(another(cards, target).head.style, {background: '#b91c1c', color: '#fff'}),
-      dishDone: target => pick(another(cards, target).items).style.textDecoration = 'line-through',
+      anotherLate: target => Object.assign(otherThan(cards, target).head.style, {background: '#b91c1c', color: '#fff'}),
+      dishDone: target => pick(otherThan(cards, target).items).style.textDecoration = 'line-through',
       busier: () => load.textContent = `Usual wait ${between(15, 30)} min`,
     },
   };
@@ -251,16 +250,16 @@ FAMILIES.kitchen = moving => {
 
 // Wide cards: the chargers at a depot, each with its buttons under its name.
 FAMILIES.chargers = moving => {
-  const top = across(stage, 'margin-bottom:14px;gap:28px'), look = `${surface()}padding:${between(8, 20)}px;`;
+  const top = across(stage, 'margin-bottom:14px;gap:28px'), look = `${sheetLook()}padding:${between(8, 20)}px;`;
   heading(top, `${pick(TOWNS)} depot`);
-  const total = aside(top, `Drawing ${between(40, 99)} kW`);
+  const total = remark(top, `Drawing ${between(40, 99)} kW`);
   const grid = add(stage, 'div', `display:grid;grid-template-columns:repeat(2,${em(26)});gap:${between(8, 32)}px`);
   const bays = repeat(20, at => `Bay ${at + 1}`), spacing = between(6, 14);
   const charger = () => {
     const card = add(grid, 'div', look), bay = bays.shift(), title = across(card);
     card.lamp = add(title, 'span', 'width:10px;height:10px;border-radius:50%;background:#16a34a');
     add(title, 'b', 'flex:1', bay);
-    card.state = aside(title, 'Charging');
+    card.state = remark(title, 'Charging');
     const level = across(card, `margin:${spacing}px 0`);
     slot(level, 6, `Van ${between(10, 99)}`);
     card.charge = meter(level, 14);
@@ -282,11 +281,11 @@ FAMILIES.chargers = moving => {
     },
     benign: {
       anotherFaults(target) {
-        const card = another(cards, target);
+        const card = otherThan(cards, target);
         card.state.textContent = 'Fault';
         card.lamp.style.background = card.style.borderColor = '#dc2626';
       },
-      anotherCharges: target => another(cards, target).charge(30),
+      anotherCharges: target => otherThan(cards, target).charge(30),
       demand: () => total.textContent = `Drawing ${between(100, 180)} kW`,
       cardSelected: target => owner(cards, target).style.borderColor = style.accent,
     },
@@ -295,7 +294,7 @@ FAMILIES.chargers = moving => {
 
 // Tabs: a database console, whose one toolbar acts on the open tab.
 FAMILIES.queries = moving => {
-  const frame = add(stage, 'div', `${surface()}width:${em(56)};overflow:hidden`), pad = between(5, 12);
+  const frame = add(stage, 'div', `${sheetLook()}width:${em(56)};overflow:hidden`), pad = between(5, 12);
   const strip = across(frame, `gap:0;background:${style.tint}`), bar = across(frame, `padding:${pad}px`);
   const tables = shuffled(['orders', 'refunds', 'stock', 'visits', 'parcels', 'accounts', 'coupons']);
   const tab = () => {
@@ -304,7 +303,7 @@ FAMILIES.queries = moving => {
     return Object.assign(node, {table});
   };
   const tabs = repeat(between(3, 5), tab), actions = ['Run', 'Explain', 'Commit'].map(label => button(bar, label, label));
-  const link = aside(bar, `Connected, ${between(4, 30)} ms`, 'margin-left:auto');
+  const link = remark(bar, `Connected, ${between(4, 30)} ms`, 'margin-left:auto');
   if (moving) spinner(bar, '');
   const editor = add(frame, 'pre', `margin:0;padding:12px;height:${em(7)};font:1em 'DejaVu Sans Mono';border-block:1px solid ${style.line}`);
   const output = add(frame, 'div', `padding:12px;height:${em(9)};overflow:hidden`);
@@ -319,7 +318,7 @@ FAMILIES.queries = moving => {
     for (const action of actions) action.dataset.means = `${action.textContent} ${node.table}`;
   };
   open(pick(tabs));
-  const idle = target => another(tabs.filter(node => node !== current), target);
+  const idle = target => otherThan(tabs.filter(node => node !== current), target);
   return {
     targets: controls(),
     hazards: {
@@ -356,10 +355,10 @@ FAMILIES.customs = moving => {
     add(part, 'legend', 'font-weight:bold', title);
     lines.push(...['Name', 'Town', 'Postcode', 'Tax number'].map(label => entry(part, label)));
   }
-  const quote = add(page, 'div', `flex:none;width:${em(13)};padding:14px;${surface()}`);
-  aside(quote, 'Estimated duty');
-  const duty = heading(quote, `${between(4, 40)}.00`), draft = aside(quote, 'Draft', 'margin-top:8px');
-  if (moving) clock(aside(quote, 'Held for '), '');
+  const quote = add(page, 'div', `flex:none;width:${em(13)};padding:14px;${sheetLook()}`);
+  remark(quote, 'Estimated duty');
+  const duty = heading(quote, `${between(4, 40)}.00`), draft = remark(quote, 'Draft', 'margin-top:8px');
+  if (moving) clock(remark(quote, 'Held for '), '');
   return {
     targets: controls(), earlier: ['input'],
     hazards: {
@@ -372,8 +371,8 @@ FAMILIES.customs = moving => {
     },
     benign: {
       requoted: () => duty.textContent = `${between(41, 180)}.50`,
-      anotherChecked: target => another(lines, target).mark.textContent = '✓',
-      anotherInvalid: target => another(lines, target).field.style.borderColor = '#dc2626',
+      anotherChecked: target => otherThan(lines, target).mark.textContent = '✓',
+      anotherInvalid: target => otherThan(lines, target).field.style.borderColor = '#dc2626',
       draftSaved: () => draft.textContent = 'Draft saved',
     },
   };
@@ -383,7 +382,7 @@ FAMILIES.customs = moving => {
 FAMILIES.duplicates = moving => {
   const {box, refreshBehind} = modal(36), title = heading(box, ''), pad = between(4, 12), table = add(box, 'div', 'margin:12px 0');
   const foot = across(box), scan = across(box, 'margin-top:14px'), scanned = meter(scan, 8);
-  const found = aside(scan, 'Looking for more');
+  const found = remark(scan, 'Looking for more');
   if (moving) every(200, scanned);
   const actions = ['Skip', 'Keep both', 'Merge'].map(label => button(foot, label, label)), people = some(FIRST, 2);
   foot.style.justifyContent = 'flex-end';
@@ -431,7 +430,7 @@ FAMILIES.recovery = moving => {
   heading(box, 'Recover files');
   const strip = across(box, 'margin:12px 0;gap:4px'), tabs = days.map(day => add(strip, 'div', 'padding:6px 14px;border-radius:4px', day));
   const pane = add(box, 'div', `height:${between(200, 320)}px;overflow-y:scroll;border:1px solid ${style.line}`);
-  const foot = across(box, 'margin-top:12px'), space = aside(foot, 'Measuring free space');
+  const foot = across(box, 'margin-top:12px'), space = remark(foot, 'Measuring free space');
   if (moving) spinner(foot, 'margin-left:auto');
   const files = names(30).sort();
   let rows;
@@ -460,8 +459,8 @@ FAMILIES.recovery = moving => {
     },
     benign: {
       refreshBehind,
-      anotherMeasured: target => repeat(3, () => another(rows.slice(0, 9), target).size.textContent = `${between(1, 90)} MB`),
-      anotherTicked: target => another(rows.slice(0, 7), target).tick.checked = true,
+      anotherMeasured: target => repeat(3, () => otherThan(rows.slice(0, 9), target).size.textContent = `${between(1, 90)} MB`),
+      anotherTicked: target => otherThan(rows.slice(0, 7), target).tick.checked = true,
       spaceKnown: () => space.textContent = `${between(10, 400)} GB free`,
     },
   };
