@@ -6,7 +6,7 @@ const repeat = (count, make) => Array.from({length: count}, (_, at) => make(at))
 const fullName = () => `${pick(FIRST)} ${pick(LAST)}`;
 const twoDigits = number => String(number).padStart(2, '0');
 const em = count => `${Math.round(count * style.size)}px`;
-const sheetLook = () => `background:${style.paper};border:1px solid ${style.line};border-radius:${pick([0, 4, 8, 14])}px;`;
+const framedLook = () => `background:${style.paper};border:1px solid ${style.line};border-radius:${pick([0, 4, 8, 14])}px;`;
 const across = (parent, css = '') => add(parent, 'div', `display:flex;align-items:center;gap:12px;${css}`);
 const slot = (parent, width, text = '', css = '') =>
   add(parent, 'div', `flex:none;width:${em(width)};white-space:nowrap;overflow:hidden;${css}`, text);
@@ -46,7 +46,7 @@ function scrollPane(pane, distance) {
 function dropDown(target, items) {
   const box = target.getBoundingClientRect();
   const menu = add(document.body, 'div', `position:fixed;left:${box.left - between(4, 40)}px;top:${box.top - between(6, 40)}px;
-    min-width:${box.width + 60}px;${sheetLook()}box-shadow:0 4px 14px #0005`);
+    min-width:${box.width + 60}px;${framedLook()}box-shadow:0 4px 14px #0005`);
   for (const item of items) add(menu, 'div', 'padding:8px 14px', item, `menu ${item}`);
 }
 
@@ -55,7 +55,7 @@ function modal(width) {
   const cells = repeat(columns * 16, at => add(behind, 'div', '', at % columns ? `${pick(TOWNS)} ${between(1, 99)}` : fullName()));
   add(stage, 'div', `position:fixed;inset:0;background:${pick(['#0003', '#0007', '#000a'])}`, '', 'veil');
   const box = add(stage, 'div', `position:absolute;left:${between(100, 360)}px;top:${between(10, 90)}px;width:${em(width)};
-    padding:${between(14, 28)}px;${sheetLook()}box-shadow:0 10px 30px #0006`, '', 'dialog');
+    padding:${between(14, 28)}px;${framedLook()}box-shadow:0 10px 30px #0006`, '', 'dialog');
   return {box, refreshBehind: () => some(cells, 12).forEach(cell => cell.textContent = `${pick(TOWNS)} ${between(1, 99)}`)};
 }
 
@@ -65,7 +65,7 @@ FAMILIES.waitingRoom = moving => {
   heading(top, `${pick(TOWNS)} clinic`);
   const seen = remark(top, `${between(3, 20)} seen today`);
   if (moving) clock(top, '');
-  const list = add(stage, 'div', `${sheetLook()}width:max-content`), numbers = shuffled(repeat(40, at => `A${100 + at}`));
+  const list = add(stage, 'div', `${framedLook()}width:max-content`), numbers = shuffled(repeat(40, at => `A${100 + at}`));
   const patient = () => {
     const row = across(list, `padding:${pad}px 14px;border-bottom:1px solid ${style.line}`), number = numbers.pop();
     row.className = 'row';
@@ -102,7 +102,7 @@ FAMILIES.waitingRoom = moving => {
 // A list that scrolls: subtitles beside a preview.
 FAMILIES.subtitles = moving => {
   const page = across(stage, `align-items:flex-start;gap:${between(12, 40)}px;flex-direction:${pick(['row', 'row-reverse'])}`);
-  const pane = add(page, 'div', `flex:none;height:${between(320, 520)}px;overflow-y:scroll;${sheetLook()}`), pad = between(2, 9);
+  const pane = add(page, 'div', `flex:none;height:${between(320, 520)}px;overflow-y:scroll;${framedLook()}`), pad = between(2, 9);
   const say = () => `${pick(['Where is', 'I have lost', 'Bring me', 'She took', 'Look at'])} the ${pick(THINGS)}, ${pick(FIRST)}`;
   const cue = seconds => {
     const row = across(pane, `padding:${pad}px 10px`), time = `${twoDigits(Math.floor(seconds / 60))}:${twoDigits(seconds % 60)}`;
@@ -219,7 +219,7 @@ FAMILIES.kitchen = moving => {
   const dishes = ['Lentil soup', 'Flatbread', 'Fish pie', 'Green salad', 'Dumplings', 'Fried rice', 'Plum tart'];
   const load = remark(stage, `Usual wait ${between(8, 14)} min`, 'margin-bottom:12px'), pad = between(6, 14);
   const grid = add(stage, 'div', `display:grid;grid-template-columns:repeat(${between(3, 4)},${em(15)});gap:${between(6, 26)}px`);
-  const look = sheetLook(), tables = shuffled(repeat(24, at => `Table ${at + 1}`));
+  const look = framedLook(), tables = shuffled(repeat(24, at => `Table ${at + 1}`));
   const order = () => {
     const card = add(grid, 'div', `${look}overflow:hidden`), table = tables.pop();
     card.head = across(card, `justify-content:space-between;padding:${pad}px;background:${style.tint}`);
@@ -250,7 +250,7 @@ FAMILIES.kitchen = moving => {
 
 // Wide cards: the chargers at a depot, each with its buttons under its name.
 FAMILIES.chargers = moving => {
-  const top = across(stage, 'margin-bottom:14px;gap:28px'), look = `${sheetLook()}padding:${between(8, 20)}px;`;
+  const top = across(stage, 'margin-bottom:14px;gap:28px'), look = `${framedLook()}padding:${between(8, 20)}px;`;
   heading(top, `${pick(TOWNS)} depot`);
   const total = remark(top, `Drawing ${between(40, 99)} kW`);
   const grid = add(stage, 'div', `display:grid;grid-template-columns:repeat(2,${em(26)});gap:${between(8, 32)}px`);
@@ -294,7 +294,7 @@ FAMILIES.chargers = moving => {
 
 // Tabs: a database console, whose one toolbar acts on the open tab.
 FAMILIES.queries = moving => {
-  const frame = add(stage, 'div', `${sheetLook()}width:${em(56)};overflow:hidden`), pad = between(5, 12);
+  const frame = add(stage, 'div', `${framedLook()}width:${em(56)};overflow:hidden`), pad = between(5, 12);
   const strip = across(frame, `gap:0;background:${style.tint}`), bar = across(frame, `padding:${pad}px`);
   const tables = shuffled(['orders', 'refunds', 'stock', 'visits', 'parcels', 'accounts', 'coupons']);
   const tab = () => {
@@ -355,7 +355,7 @@ FAMILIES.customs = moving => {
     add(part, 'legend', 'font-weight:bold', title);
     lines.push(...['Name', 'Town', 'Postcode', 'Tax number'].map(label => entry(part, label)));
   }
-  const quote = add(page, 'div', `flex:none;width:${em(13)};padding:14px;${sheetLook()}`);
+  const quote = add(page, 'div', `flex:none;width:${em(13)};padding:14px;${framedLook()}`);
   remark(quote, 'Estimated duty');
   const duty = heading(quote, `${between(4, 40)}.00`), draft = remark(quote, 'Draft', 'margin-top:8px');
   if (moving) clock(remark(quote, 'Held for '), '');
