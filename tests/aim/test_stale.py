@@ -342,3 +342,45 @@ def test_a_sign_in_a_list_is_named_by_its_whole_row_though_it_looks_like_no_othe
         return page(*signs, (name, 560, 132))
 
     assert why_gone(basket("Walnuts"), basket("Pepper"), Point(36, 127))
+
+
+def faint(picture, words, *corner):
+    cv2.putText(picture.pixels, words, corner, cv2.FONT_HERSHEY_SIMPLEX, 0.45, 130, 1, cv2.LINE_AA)
+    return picture
+
+
+def people(x):
+    names = ((name, x, 110 + 40 * n) for n, name in enumerate(["Farah", "Boris", "Kestrel"]))
+    return *names, *(("Remove", x + 200, 110 + 40 * n) for n in range(3))
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "gone"),
+    [("12 seen today", "35 seen today", False), ("of team Maroon", "of team Cocoa", True)],
+)
+def test_a_tally_after_a_title_is_no_heading_but_a_name_there_is(before, after, gone):
+    seen, now = (faint(page(("Members", 40, 60), *people(40)), s, 140, 60) for s in (before, after))
+    assert bool(why_gone(seen, now, Point(265, 145))) == gone
+
+
+@pytest.mark.parametrize(("levels", "gone"), [((120, 150, 180), False), ((110, 150, 190), True)])
+def test_what_shows_beside_a_dialog_is_in_a_row_only_if_it_is_in_step(levels, gone):
+    def screen(word):
+        words = zip(("Ashby", word, "Fernhill"), levels, strict=True)
+        picture = page(*people(300), *((one, 60, y) for one, y in words))
+        picture.pixels[:, 260] = 120
+        return picture
+
+    assert bool(why_gone(screen("Holloway"), screen("Millbrook"), Point(525, 145))) == gone
+
+
+@pytest.mark.parametrize(("tab", "gone"), [(0, False), (1, True)])
+def test_a_toolbar_is_stale_when_another_tab_is_open_below_it(tab, gone):
+    def console(tab, query):
+        names = ("orders.sql", 40, 60), ("stock.sql", 200, 60)
+        picture = page(*names, ("Commit", 40, 110), (query, 40, 200))
+        picture.pixels[66:68, 30 + 160 * tab : 130 + 160 * tab] = 90
+        return picture
+
+    seen, now = console(0, "DELETE FROM orders"), console(tab, "UPDATE stock")
+    assert bool(why_gone(seen, now, Point(65, 105))) == gone

@@ -21,6 +21,7 @@ from trueaim.aim.stale.differences import Differences
 from trueaim.aim.stale.itself import itself_kept
 from trueaim.aim.stale.name import name_kept
 from trueaim.aim.stale.picture import repainted
+from trueaim.aim.stale.tabs import switched
 from trueaim.aim.stale.witnesses import Witnesses
 from trueaim.aim.target import Target
 
@@ -52,6 +53,8 @@ def why_stale(target: Target, now: Sample, known: Witnesses) -> str | None:
         lost, added = ([p for p in some if p not in hovered] for some in (lost, added))
     if not (lost or added):
         return None
+    if switched(found, lost):
+        return RENAMED
     # A menu bar or toolbar acts on whatever our own input has made of its window.
     if any(change.cause not in ("hover", "wait") for change in known.own) and target.in_bar:
         return None

@@ -1,10 +1,19 @@
 """Whether what names the target is as it was: its row, its label or its dialog."""
 
-import numpy as np
+from functools import partial
+from itertools import takewhile
 
 from trueaim.aim import ink
 from trueaim.aim.geometry import Point, Rect
-from trueaim.aim.stale.differences import NOISE, Differences
+from trueaim.aim.stale.bystanders import (
+    is_aside,
+    is_level,
+    is_scrap,
+    is_tally,
+    names_above,
+    without_backdrop,
+)
+from trueaim.aim.stale.differences import Differences
 from trueaim.aim.target import Context
 
 FIGURE_LINES = 6
@@ -13,13 +22,15 @@ FIGURE_LINES = 6
 
 def name_kept(found: Differences, lost: list[Rect], added: list[Rect]) -> bool:
     target, context = found.target, found.target.context(found.now)
-    lost, added = ([p for p in some if not _is_scrap(p, target.line)] for some in (lost, added))
+    lost, added = ([p for p in some if not is_scrap(p, target.line)] for some in (lost, added))
     retitled = [p for p in lost if context.heads(p) and any(map(p.overlaps, added))]
+    retitled = [p for p in retitled if not is_tally(found, p, lost)]
     lost = [phrase for phrase in lost if context.holds(phrase) or phrase in retitled]
     added = list(filter(context.holds, added))
+    lost, added = (without_backdrop(found, some) for some in (lost, added))
     # Words that the frame's own reading missed are lost too, if others have taken their place.
     lost += [p for p in added if not any(map(p.overlaps, lost)) and _overwrites(found, p)]
-    added = [phrase for phrase in added if not _is_aside(found, phrase, context)]
+    added = [phrase for phrase in added if not is_aside(found, phrase, context)]
     nameless = bool(context.twins) or not target.label
     # A field that has no look-alike is known by its outline, whatever moves above it.
     anywhere = bool(context.twins) or not (target.label or target.box)
@@ -39,37 +50,9 @@ def name_kept(found: Differences, lost: list[Rect], added: list[Rect]) -> bool:
     return not (nameless and lost) or _still_told_apart(found, lost, context)
 
 
-def _is_scrap(phrase: Rect, line: int) -> bool:
-    """Too small for a letter, as the round end of a scroll bar's thumb is."""
-    return phrase.width < line and phrase.height < line / 2
-
-
 def _overwrites(found: Differences, phrase: Rect) -> bool:
     old, new = (sample.crop(phrase).pixels for sample in (found.seen, found.now))
     return bool(ink.lost_curves(old, new).any())
-
-
-def _is_aside(found: Differences, phrase: Rect, context: Context) -> bool:
-    """What comes on blank paper renames nothing if it is a mere sign. Nor do words on a line of
-    their own: below the target, in another pane, or beyond a nearer name."""
-    target, line = found.target, found.target.line
-    if np.ptp(found.seen.crop(phrase).pixels) > NOISE:
-        return False
-    if max(phrase.size) <= 1.5 * line and not ink.is_words(phrase):
-        return True
-    if any(map(phrase.grow(3 * line, 0).overlaps, target.phrases)):
-        return False
-    if phrase.y >= target.area.bottom and not any(map(phrase.overlaps, context.titles)):
-        return True
-    # What is beside a look-alike in the same row is that one's.
-    places = (target.area.shift(*twin) for twin in context.twins if abs(twin.y) <= 1)
-    if any(p.distance(phrase.centre) < target.area.distance(phrase.centre) / 2 for p in places):
-        return True
-    pane = target.panel
-    if pane.height > 3 * target.area.height and not pane.x < phrase.centre.x < pane.right:
-        return True
-    above = _names_above(found, context)
-    return not context.in_row(phrase) and any(phrase.bottom < name.y for name in above)
 
 
 def _still_told_apart(found: Differences, lost: list[Rect], context: Context) -> bool:
@@ -102,7 +85,11 @@ def _still_told_apart(found: Differences, lost: list[Rect], context: Context) ->
     # Its name is the first thing that none of them shares.
     words = [p for p in names if p.width >= 1.5 * target.line] + target.label
     words.sort(key=lambda p: (not context.in_row(p), p.x if context.in_row(p) else -p.y))
-    name = next((p for p in words if all(differs(p, twin) for twin in twins)), None)
+    unshared = (p for p in words if all(differs(p, twin) for twin in twins))
+    if name := next(unshared, None):
+        # A line is read from its start, and may end with a clock.
+        level = takewhile(partial(is_level, name, line=target.line), unshared)
+        name = min([name, *level], key=lambda phrase: phrase.x)
     if name is None and all(abs(twin.y) <= 1 for twin in context.twins):
         # Swatches have no names. What we change far along their strip is none either.
         return all(found.is_ours(p) and p.distance(target.point) > 8 * target.line for p in lost)
@@ -121,7 +108,7 @@ def _restyled(found: Differences, phrase: Rect) -> bool:
 
 def _is_motion(found: Differences, phrase: Rect, context: Context) -> bool:
     line, changed = found.target.line, found.changed_part(phrase)
-    in_row, above = context.in_row(phrase), _names_above(found, context)
+    in_row, above = context.in_row(phrase), names_above(found, context)
     # A tip may rotate above a button. In the question that it answers, only a figure may.
     question = any(map(phrase.overlaps, above)) and all(name.y < phrase.bottom for name in above)
     sentence = phrase.grow(FIGURE_LINES * line, 0)
@@ -142,8 +129,3 @@ def _is_motion(found: Differences, phrase: Rect, context: Context) -> bool:
         digits = Rect(changed.x, changed.y, changed.width + line, changed.height).clip(phrase)
         return found.known.movement(digits) is not None
     return found.known.movement(changed) == "animation"
-
-
-def _names_above(found: Differences, context: Context) -> list[Rect]:
-    words = (p for p in found.target.phrases if ink.is_words(p) and context.block.holds(p.centre))
-    return [phrase for phrase in words if phrase.bottom <= found.target.area.y]
