@@ -1,5 +1,7 @@
 """The Python API beside the bare minimum, and beside pyautogui with Pillow."""
 
+import shutil
+
 import cv2
 import mss
 import numpy as np
@@ -29,6 +31,7 @@ def bare(grabber):
 
 
 def pyautogui_times(desk, browser, runs):
+    assert shutil.which("scrot"), "pyautogui takes its screenshots with Debian's scrot. Install it."
     python = install("pyautogui", "pyautogui", "pillow") / "python"
     env = desk.env | {"XDG_SESSION_TYPE": "x11", "XAUTHORITY": "/dev/null"}
     child, times = desk.spawn(python, "-c", PYAUTOGUI, env=env, **PIPES), Times()
