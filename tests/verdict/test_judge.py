@@ -94,6 +94,35 @@ def test_a_clock_is_known_by_its_control_period():
     assert (judgement.verdict, set(labels(judgement))) == ("unchanged", {"ambient"})
 
 
+@pytest.mark.parametrize(
+    ("shown", "moves"),
+    [(9.3, (9.6, 9.8, 9.97)), (8.97, (9.97,)), (6.0, (6.6, 7.4, 8.2, 9.1, 9.97))],
+    ids=["like a run", "like a clock", "like an erratic beat"],
+)
+def test_our_pointer_coming_and_going_is_not_learned_as_motion(shown, moves):
+    film = Film()
+    film.draw(shown, BUTTON, 250)
+    for turn, time in enumerate(moves):
+        film.history.last_input = time
+        film.history.note_move(*((POINT, ORIGIN) if turn % 2 else (ORIGIN, POINT)), time)
+        film.draw(time + 0.01, BUTTON, 250 if turn % 2 else 230)
+    evidence = film.click()
+    film.draw(PRESS + 0.02, BUTTON, 230, "Sent")
+    assert judge(evidence, PRESS + 0.5).verdict == "changed"
+
+
+def test_a_spinner_is_still_known_when_our_pointer_comes_to_it():
+    film = Film()
+    for step in range(30):
+        time = 9.02 + step / 20
+        if time > PRESS - 0.04 and not film.evidence:
+            film.history.note_move(ORIGIN, POINT, PRESS - 0.04)
+        if time > PRESS and not film.evidence:
+            film.click()
+        film.draw(time, POINT.around(16, 16), 60 * (step % 4))
+    assert judge(film.evidence, PRESS + 0.5).verdict == "uncertain"
+
+
 def test_work_is_waited_for_and_then_told_of():
     evidence = Film().click()
     evidence.work += [Work(PRESS, 0), Work(PRESS + 1, 1)]

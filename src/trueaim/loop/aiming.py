@@ -106,6 +106,7 @@ def approach(
             session.left_tooltip = session.note_tooltip()
             session.arrival = Move(origin or point, point, began, mirror.snapshot())
             late_effect.note_move(session, session.arrival)
+            mirror.history.note_move(origin or point, point, began)
             if driver.buttons and origin:
                 driver.glide([origin, point], clock.sleep)
             else:

@@ -83,7 +83,9 @@ class EffectWatch:
         # The press has gone out, so an interruption now is for the verdict to tell of.
         with suppress(Interrupted):
             self._driver.move(to)
-        self.evidence.add_move(Move(origin, to, self._clock.now(), before), test=True)
+        now = self._clock.now()
+        self._mirror.history.note_move(origin, to, now)
+        self.evidence.add_move(Move(origin, to, now, before), test=True)
 
     def _close(self, judgement: Judgement) -> Judgement:
         ambient = {one.area for one in judgement.sightings if one.label == "ambient"}

@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 import numpy as np
 
 from trueaim.aim.change import Patch
-from trueaim.aim.geometry import Rect, merge
+from trueaim.aim.geometry import Point, Rect, merge
 from trueaim.aim.stale.witnesses import Movement, OwnChange
 from trueaim.verdict import rhythm
 from trueaim.verdict.rhythm import (
@@ -37,6 +37,8 @@ class History:
         self.last_input = self.action_began = -math.inf
         self.caret_moved = -math.inf
         """Just before a caret last showed in a new place."""
+        self._moved = -math.inf
+        self._ends_of_move: tuple[Point, ...] = ()
         self._changes: deque[Change] = deque(maxlen=MOST_CHANGES)
         self._acquitted: set[Change] = set()
         self._edges = np.zeros((4, MOST_CHANGES), np.int32)
@@ -56,6 +58,13 @@ class History:
             if change.caret and not change.expected:
                 self.caret_moved = math.nextafter(now, -math.inf)
         return changes
+
+    def note_move(self, origin: Point, to: Point, now: float) -> None:
+        self._moved, self._ends_of_move = now, (origin, to)
+
+    def pointer_passed(self, area: Rect, since: float) -> bool:
+        """Whether our latest move began or ended there."""
+        return self._moved >= since and any(map(area.holds, self._ends_of_move))
 
     def forget(self, now: float) -> None:
         """Another agent's effects may have come evenly, and would pass for motion."""

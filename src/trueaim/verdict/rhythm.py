@@ -8,7 +8,8 @@ things can be expected to go on:
 - a *spread*, such as live figures or streamed text, where one word after another changes;
 - a caret, which blinks where it is.
 
-What changed once or twice, such as a page that loaded, predicts nothing.
+What changed once or twice, such as a page that loaded, predicts nothing. Nor does what lights up as
+our pointer comes and goes.
 """
 
 import math
@@ -30,6 +31,7 @@ CALM_SECS = 0.6
 PROMPT_SECS = 0.07
 """A change this soon after an input is seldom a coincidence."""
 ONE_BURST_SECS = 0.15
+HOVER_FADE_SECS = 0.3
 STALL_SECS = 0.45
 """The longest pause in a run. A busy machine drops frames."""
 PROVING_SECS = 0.5
@@ -79,6 +81,10 @@ class Change:
     """When its unbroken series of steps began."""
     calm_since: float
     steps: int = 1
+    hovered: bool = False
+    """Our pointer had just come to it, or left it."""
+    hovered_steps: int = 0
+    """How many of the earlier steps were so."""
     new_ground: int = 0
     """How many of its tiles had not been changing."""
     still_for: float = math.inf
@@ -95,6 +101,8 @@ class Past(Protocol):
     def near(self, area: Rect, since: float) -> list[Change]: ...
 
     def is_ours(self, change: Change) -> bool: ...
+
+    def pointer_passed(self, area: Rect, since: float) -> bool: ...
 
 
 def follow(past: Past, patches: list[Patch], look: Look) -> list[Change]:
@@ -149,12 +157,13 @@ def _follow(past: Past, patch: Patch, look: Look) -> Change:
     around = past.near(box.grow(across, NEIGHBOURHOOD), look.since - STALL_SECS)
     running = [one for one in around if one.expected == "run"]
     amid_motion = any(one.box.overlaps(box.grow(NEIGHBOURHOOD)) for one in running)
-    change = replace(change, still_for=0.0 if amid_motion else still_for)
+    hovered = past.pointer_passed(box.grow(TOUCH), look.since - HOVER_FADE_SECS)
+    change = replace(change, still_for=0.0 if amid_motion else still_for, hovered=hovered)
     # A progress bar jumps along its track, and starts again from the other end.
     if track := [one for one in running if _same_track(one.box, box)]:
         return replace(_step(change, track[-1]), expected="run")
     if kin:
-        change = _continue(change, kin, now - past.action_began <= PROMPT_SECS)
+        change = _continue(change, kin, hovered or now - past.action_began <= PROMPT_SECS)
     if not change.expected and _spreads(past, change):
         return replace(change, expected="spread")
     return change
@@ -177,11 +186,14 @@ def _continue(change: Change, kin: list[Change], prompt: bool) -> Change:
         return change
     if _has_lasted(change):
         return replace(change, expected="run")
-    return replace(change, expected="beat") if _on_beat(change, kin, prompt) else change
+    ticks = [one for one in kin if one.expected or not one.hovered]
+    beats = ticks and _on_beat(change, ticks, prompt)
+    return replace(change, expected="beat") if beats else change
 
 
 def _has_lasted(change: Change) -> bool:
-    return change.steps >= FEWEST_REPEATS and change.time - change.calm_since >= PROVING_SECS
+    own_steps = change.steps - change.hovered_steps
+    return own_steps >= FEWEST_REPEATS and change.time - change.calm_since >= PROVING_SECS
 
 
 def _same_track(one: Rect, other: Rect) -> bool:
@@ -189,8 +201,13 @@ def _same_track(one: Rect, other: Rect) -> bool:
 
 
 def _step(change: Change, parent: Change) -> Change:
-    calm_since = min(parent.calm_since, change.calm_since)
-    return replace(change, born=parent.born, steps=parent.steps + 1, calm_since=calm_since)
+    return replace(
+        change,
+        born=parent.born,
+        steps=parent.steps + 1,
+        hovered_steps=parent.hovered_steps + (parent.hovered and not parent.expected),
+        calm_since=min(parent.calm_since, change.calm_since),
+    )
 
 
 def _fits(change: Change, kin: list[Change]) -> bool:
