@@ -32,8 +32,9 @@ async function gather(n) {
 }</script>"""
 SPOTS = [{"x": x * 2 // 3, "y": y * 2 // 3} for x, y in BUTTONS]
 """Presses alternate, since one in the last one's place waits so as not to be a double-click."""
-FRESH = "blue == 255 - turn % 4"
-"""The image's commonest shade is the background that `repaint` has just given the page."""
+REPAINT = "repaint(20)"
+FRESH = "Math.abs(255 - 20 * (turn % 4) - blue) < 10"
+"""The image's commonest shade is the page's new background, give or take what compression loses."""
 CLEAR = "field.value = ''; field.focus()"
 
 
@@ -74,9 +75,9 @@ class Turn(NamedTuple):
 
 
 JOBS = {
-    "screenshot": Job("screenshot", lambda _: {}, FRESH, "repaint()"),
+    "screenshot": Job("screenshot", lambda _: {}, FRESH, REPAINT),
     "zoom": Job(
-        "zoom", lambda _: {"x": 800, "y": 560, "width": 200, "height": 120}, FRESH, "repaint()"
+        "zoom", lambda _: {"x": 800, "y": 560, "width": 200, "height": 120}, FRESH, REPAINT
     ),
     "move": Job("move", lambda turn: SPOTS[turn.side], "hits[side].matches(':hover')"),
     "click": Job(

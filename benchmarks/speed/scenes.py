@@ -12,10 +12,10 @@ _FRAME = """<style>html{overflow:hidden} #all{position:fixed;inset:-2px;backgrou
 <button class=hit style="left:200px" onclick="this.textContent++">0</button>
 <button class=hit style="left:500px" onclick="this.textContent++">0</button>
 <script>let turn = 0;
-function repaint() {
+function repaint(step = 1) {
   turn++;
   document.getElementById('all').style.cssText =
-    `translate:${turn %% 3 - 1}px;background:rgb(255,255,${255 - turn %% 4})`;
+    `translate:${turn %% 3 - 1}px;background:rgb(255,255,${255 - step * (turn %% 4)})`;
 }</script>"""
 
 VIDEO = """<canvas id=film width=1280 height=720></canvas><video id=player muted></video>
