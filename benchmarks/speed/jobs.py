@@ -35,7 +35,8 @@ SPOTS = [{"x": x * 2 // 3, "y": y * 2 // 3} for x, y in BUTTONS]
 REPAINT = "repaint(20)"
 FRESH = "Math.abs(255 - 20 * (turn % 4) - blue) < 10"
 """The image's commonest shade is the page's new background, give or take what compression loses."""
-CLEAR = "field.value = ''; field.focus()"
+CLEAR = "field.value = ''; field.focus(); await new Promise(done => setTimeout(done, 1500))"
+"""Without the rest, a field that the page empties between quick calls looks like an animation."""
 
 
 class Job(NamedTuple):
