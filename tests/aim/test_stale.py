@@ -384,3 +384,19 @@ def test_a_toolbar_is_stale_when_another_tab_is_open_below_it(tab, gone):
 
     seen, now = console(0, "DELETE FROM orders"), console(tab, "UPDATE stock")
     assert bool(why_gone(seen, now, Point(65, 105))) == gone
+
+
+def test_words_do_not_resemble_the_blank_paper_round_other_words():
+    def cell(words, paper):
+        grey = np.full((AREA.height, AREA.width), paper, np.uint8)
+        baseline = 150 if words == "2 May" else 148
+        cv2.putText(
+            grey, words, (300, baseline), cv2.FONT_HERSHEY_SIMPLEX, 0.4, 230, 1, cv2.LINE_AA
+        )
+        return Sample(AREA, grey)
+
+    seen = cell("2 May", 30)
+    date = Rect.hull(ink.phrases(seen))
+    for paper in range(200):
+        assert ink.resembles(date, seen, cell("2 May", paper))
+        assert not ink.resembles(date, seen, cell("Trash", paper))

@@ -212,7 +212,8 @@ def resembles(box: Rect, old: Sample, new: Sample) -> bool:
     def letters(sample: Sample, area: Rect) -> Pixels:
         # Without the band that any line of text makes, which would match any other words.
         strokes = cv2.GaussianBlur(sample.crop(area).pixels.astype(np.float32), (0, 0), blur)
-        pattern: Pixels = strokes - cv2.blur(strokes, (box.height | 1, 1))
+        # In whole grey levels, because rounding errors on blank paper can correlate with anything.
+        pattern: Pixels = np.rint(strokes - cv2.blur(strokes, (box.height | 1, 1)))
         return pattern
 
     blur = max(0.8, box.height / 16)
