@@ -125,6 +125,7 @@ def start_kid3(desk, home, dice):
             sound.setparams((1, 1, 8000, 0, "NONE", ""))
             sound.writeframes(bytes(8000))
     desk.spawn("kid3-qt", min((home / "sounds").iterdir()))
+    time.sleep(10)  # It can crash if libatspi reads it while it starts.
 
 
 @dataclass
