@@ -400,3 +400,14 @@ def test_words_do_not_resemble_the_blank_paper_round_other_words():
     for paper in range(200):
         assert ink.resembles(date, seen, cell("2 May", paper))
         assert not ink.resembles(date, seen, cell("Trash", paper))
+
+
+def test_a_look_alike_in_its_row_does_not_part_a_button_from_its_tall_card():
+    def card(heading):
+        grey = np.full((600, 900), 250, np.uint8)
+        cv2.rectangle(grey, (200, 60), (560, 480), 150)
+        for words, corner in ((heading, (300, 90)), ("Book", (400, 440)), ("Book", (480, 440))):
+            cv2.putText(grey, words, corner, cv2.FONT_HERSHEY_SIMPLEX, 0.5, 20, 1, cv2.LINE_AA)
+        return Sample(Rect(0, 0, 900, 600), grey)
+
+    assert why_gone(card("March 2028"), card("November 2028"), Point(495, 435))

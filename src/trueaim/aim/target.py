@@ -144,7 +144,9 @@ class Target:
             bottom = min(card.bottom, bottom + 3 * line)
             block = Rect.between(card.x, min(top, card.y), card.right, bottom)
         elif small and card.height > 3 * area.height:
-            block = block.clip(Rect(card.x, block.y, card.width, block.height))
+            # Look-alikes that are all in its row share the card's name with it.
+            top, ends = top if pitch else min(top, card.y), card.clip(across)
+            block = Rect.between(ends.x, top, ends.right, bottom)
         elif not pitch:
             block = Rect.hull([block, *self._nearest_name(top)])
         if self.box and self.label and self._is_card(self.box):
