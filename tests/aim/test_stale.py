@@ -8,7 +8,7 @@ from trueaim.aim import boxes, ink
 from trueaim.aim.geometry import Point, Rect
 from trueaim.aim.pixels import Sample
 from trueaim.aim.relocate import relocate
-from trueaim.aim.stale import why_stale
+from trueaim.aim.stale import COVERED, why_stale
 from trueaim.aim.stale.differences import Differences
 from trueaim.aim.stale.picture import repainted
 from trueaim.aim.stale.witnesses import OwnChange, Witnesses
@@ -411,3 +411,20 @@ def test_a_look_alike_in_its_row_does_not_part_a_button_from_its_tall_card():
         return Sample(Rect(0, 0, 900, 600), grey)
 
     assert why_gone(card("March 2028"), card("November 2028"), Point(495, 435))
+
+
+def test_a_pale_backdrop_is_seen_though_the_charts_under_it_have_moved_on():
+    def dashboard(seed, strength):
+        grey = np.full((AREA.height, AREA.width), 255, np.uint8)
+        for words, corner in (("build", (150, 70)), ("Restart", (300, 100)), ("CPU", (150, 230))):
+            cv2.putText(grey, words, corner, cv2.FONT_HERSHEY_SIMPLEX, 0.5, 20, 1, cv2.LINE_AA)
+        heights = np.random.default_rng(seed).integers(140, 200, 16)
+        cv2.polylines(grey, [np.column_stack([np.arange(150, 390, 15), heights])], False, 20)
+        return Sample(AREA, (255 - (255 - grey) * strength).astype(np.uint8))
+
+    target = Target(dashboard(1, 1), Point(325, 95))
+    moving = Witnesses(movement=lambda area: "animation" if area.y > 120 else None)
+    assert why_stale(target, dashboard(2, 1), moving) is None
+    assert why_stale(target, dashboard(2, 0.4), moving) == COVERED
+    chart_hidden = Witnesses(hidden=[Rect(140, 130, 260, 80)])
+    assert why_stale(target, dashboard(1, 0.4), chart_hidden) == COVERED

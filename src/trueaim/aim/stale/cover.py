@@ -42,14 +42,17 @@ def veiled(found: Differences) -> bool:
     if not share:
         return False
     was, now = (cv2.max(*ink.steps(s.crop(near).pixels)) for s in (found.seen, found.now))
-    edges = (was >= 3 * ink.FAINTEST_INK) & unhovered.pixels
+    # Outlines that it has faded pass for rings, and so look as they did.
+    edges = (was >= 3 * ink.FAINTEST_INK) & unhovered.pixels & ~found.restored(near)
     row = Rect(near.x, target.area.y, near.width, target.area.height).grow(target.line // 2)
     # A highlight changes one row, and tells nothing.
     edges[row.within(near)] = False
     kept: Pixels = (now / np.maximum(was, 1))[edges]
-    if len(kept) < 50 or not (kept > 0.05).any():
+    # An edge that has gone, as a live chart's does, tells nothing either.
+    kept = kept[kept > 0.05]
+    if len(kept) < 50:
         return False
-    usual = float(np.median(kept[kept > 0.05]))
+    usual = float(np.median(kept))
     return usual < 0.95 and bool((abs(kept - usual) < 0.08).mean() > 0.4)
 
 

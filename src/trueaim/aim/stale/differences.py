@@ -8,7 +8,7 @@ import numpy as np
 
 from trueaim.aim import ink
 from trueaim.aim.geometry import Point, Rect, merge
-from trueaim.aim.pixels import Sample
+from trueaim.aim.pixels import Pixels, Sample
 from trueaim.aim.stale.rings import rings
 from trueaim.aim.stale.tooltips import SHADOW, tooltips
 from trueaim.aim.stale.witnesses import Cause, Witnesses
@@ -51,7 +51,7 @@ class Differences:
         return [p for p in found if p in added or p not in target.label]
 
     def _look_at(self, now: Sample) -> None:
-        self.now = self._unhidden(now)
+        self._shown, self.now = now, self._unhidden(now)
         old, new = (sample.crop(self.area).pixels for sample in (self.seen, self.now))
         self.differs = Sample(self.area, (cv2.absdiff(old, new) > NOISE).view(np.uint8))
 
@@ -176,6 +176,11 @@ class Differences:
             was = self.seen.crop(mask.area).pixels
             np.copyto(picture.crop(mask.area).pixels, was, where=mask.pixels > 0)
         return picture
+
+    def restored(self, area: Rect) -> Pixels:
+        """A mask of where `now` has the frame's pixels in place of the screen's, and beside it."""
+        patched = self._shown.crop(area).pixels != self.now.crop(area).pixels
+        return cv2.dilate(patched.view(np.uint8), np.ones((3, 3), np.uint8)) > 0
 
     def is_animated(self, phrase: Rect) -> bool:
         """A spinner or a video has no label to check. Words that keep changing do."""
