@@ -205,3 +205,18 @@ def test_waiting_for_a_change_and_for_stillness():
     assert 103 < world.now < 104.5
     assert world.desktop.wait(30, "still").facts["still"]
     assert 105.4 < world.now < 105.7
+
+
+def test_text_may_show_late_where_a_busy_application_gives_no_sign():
+    sent = []
+
+    def slow_field(world, canvas):
+        if world.events:
+            sent.append(world.now)
+            if world.now > sent[0] + 1.2:
+                write(canvas, "hello", 200, 200)
+
+    world = Simulated(slow_field)
+    world.hides_work = True
+    world.desktop.screenshot()
+    assert world.desktop.type("hello").verdict == "changed"

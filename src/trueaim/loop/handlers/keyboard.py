@@ -10,6 +10,7 @@ from trueaim.loop.guards import caret, late_effect, outsiders
 from trueaim.loop.text_entry import send_text
 from trueaim.loop.watch import EffectWatch
 from trueaim.protocol.actions import Key, Keyed, Press, Type
+from trueaim.verdict.judge import LONGEST_WORK_SECS
 
 REPEAT_SECS = 0.01
 REFOCUS_SECS = 0.15
@@ -21,6 +22,8 @@ def type_text(call: Call, action: Type) -> None:
         raise BadInput("Keys are being held, which would alter the text. Let them up.")
     with session.in_foreground():
         watch = begin(call, text)
+        if session.backend.system.hides_work and text.strip():
+            watch.evidence.patience = LONGEST_WORK_SECS
         send_text(call, watch, text)
         did = f"typed {len(text)} character" + "s" * (len(text) != 1)
         _finish(call, watch, did, text, action.show)
