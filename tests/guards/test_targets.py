@@ -81,6 +81,23 @@ def test_a_stale_target_is_refused_with_where_it_is_now(name, browser, host):
         assert browser.presses()[0] == pytest.approx(middle(browser, target), abs=3)
 
 
+@pytest.mark.parametrize(
+    ("font", "old", "new", "paper"),
+    [
+        ("11px Liberation Mono;color:#d2d2d2", "$921.61", "$921.51", "white"),
+        ("18px Liberation Serif", "$128.72", "$128.77", "white"),
+        ("13px Liberation Sans;color:#919191", "$953.06", "$958.06", "#e9e9e9"),
+    ],
+    ids=["small and dim", "digits that touch", "with a flash"],
+)
+def test_one_changed_digit_of_a_price_is_refused(font, old, new, paper, browser, host):
+    price = f"<span id=price style='padding:9px 25px;font:{font}'>{old}</span>"
+    browser.show(f"<p style='margin:300px'>{price}<button id=it>Buy</button>")
+    host.look()
+    change(browser, f"price.textContent = '{new}'; price.style.background = '{paper}'")
+    assert (host.click(middle(browser, "#it"))["refusal"], browser.presses()) == ("stale", [])
+
+
 @pytest.mark.parametrize("named", [True, False], ids=["named rows", "identical rows"])
 def test_a_row_that_we_scrolled_away_is_refused(named, browser, host):
     text = (f"Row {n}" if named or n % 7 == 0 else "Row" for n in range(99))

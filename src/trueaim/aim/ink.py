@@ -110,7 +110,9 @@ def _ink(grey: Pixels) -> Pixels:
         beside[:, 3:-3] = 0
         alike = abs(np.log(heights[beside] / heights[label])) < 0.45
         in_word = ((beside > 0) & alike & ~dropped[beside]).any()
-        dropped[label] = not (in_word or (middle == label).any())
+        if not (in_word or (middle == label).any()):
+            shape = labels[y : y + heights[label], x : x + widths[label]] == label
+            dropped[label] = _is_closed(shape)
     dropped[0] = True
     uprights = runs(across >= FAINTEST_LINE, 1, SHORTEST_DOWN)
     strong = (down >= FAINTEST_INK) | ((across >= FAINTEST_INK) > uprights)
@@ -121,6 +123,13 @@ def _ink(grey: Pixels) -> Pixels:
         bold = (cv2.max(down, across) >= 3 * FAINTEST_INK) & strong & webs[labels]
         ink |= _words_among(bold.view(np.uint8))
     return ink
+
+
+def _is_closed(shape: Pixels) -> bool:
+    """Whether it goes all round its middle. Two digits that touch, as in 72, do not."""
+    height, width = shape.shape
+    *_, room = cv2.floodFill(shape.astype(np.uint8), None, (width // 2, height // 2), (1,))
+    return Rect(0, 0, width, height).grow(-1).covers(Rect(*room))
 
 
 def _words_among(lines: Pixels) -> Pixels:
@@ -138,20 +147,20 @@ def same(old: Pixels, new: Pixels) -> bool:
     if not old.size or np.array_equal(old, new):
         return True
     strong = (cv2.absdiff(old, new) > FAINTEST_INK).view(np.uint8)
-    # No letter is one column wide, but any part of a caret is.
-    if np.count_nonzero(strong.any(axis=0)) <= 1 or _without_lines(strong).sum() < 2:
+    if _is_caret(strong) or _without_lines(strong).sum() < 2:
         return True
     border = np.concatenate([old[0], old[-1], old[:, 0], old[:, -1]])
     was, old_colours = _strokes(old, float(np.median(border)))
     background = new[was < 0.1]
     now, new_colours = _strokes(new, float(np.median(background if background.size else new)))
-    # Light on dark is drawn bolder than dark on light, so a new colour allows more difference.
-    recoloured = max(abs(a - b) for a, b in zip(old_colours, new_colours, strict=True)) > 12
-    differs = (abs(was - now) > (0.5 if recoloured else 0.4)).view(np.uint8)
+    repapered, reinked = (abs(a - b) > 12 for a, b in zip(old_colours, new_colours, strict=True))
+    recoloured = repapered or reinked
+    # Light ink is drawn bolder than dark, so a new ink allows more difference. New paper does not.
+    differs = (abs(was - now) > (0.5 if reinked else 0.4)).view(np.uint8)
     if recoloured:
         # A selection's highlight ends at the letters' edge.
         differs[:, :2] = differs[:, -2:] = differs[0] = differs[-1] = 0
-    if _without_lines(differs).sum() < (4 if recoloured else 2):
+    if _without_lines(differs).sum() < (4 if reinked else 2):
         return True
     # An icon of several colours has no one ink, so it is known by its edges.
     icon = min(old.shape) >= SMALLEST_ICON and 0.8 < old.shape[1] / old.shape[0] < 1.4
@@ -244,6 +253,12 @@ def _strokes(grey: Pixels, paper: float) -> tuple[Pixels, tuple[float, float]]:
     strongest = cv2.dilate(contrast, np.ones((15, 15), np.uint8))
     strokes: Pixels = contrast / np.maximum(strongest, max(FAINTEST_INK, 0.35 * peak))
     return strokes, (paper, float(grey.flat[contrast.argmax()]))
+
+
+def _is_caret(differs: Pixels) -> bool:
+    """One column, taller than the side that tells a small 8 from a 3, or cut off by an edge."""
+    _, top, width, height = cv2.boundingRect(differs)
+    return width == 1 and (height > SMALLEST_TEXT or top == 0 or top + height == len(differs))
 
 
 def _without_lines(differs: Pixels) -> Pixels:
